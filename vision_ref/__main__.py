@@ -1,0 +1,3 @@
+from vision_ref.cli.main import main
+
+main()

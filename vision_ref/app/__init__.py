@@ -1,0 +1,1 @@
+"""Wiring, threads, health and shutdown."""

@@ -1,0 +1,1 @@
+"""Finding the table and the camera in a picture."""

@@ -1,0 +1,1 @@
+"""One module for each command family; each has a `register(app)`."""

@@ -1,0 +1,75 @@
+"""Options that several commands share."""
+
+import json
+import math
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vision_ref.app.setup import Setup
+from vision_ref.domain.balls import BallSet
+from vision_ref.domain.documents import Document
+from vision_ref.domain.errors import InputError
+from vision_ref.domain.table import TABLES, Point, parse_table
+
+TableOption = Annotated[str | None, typer.Option("--table", help=f"{', '.join(TABLES)}, or LxW in mm.")]
+BallsOption = Annotated[BallSet | None, typer.Option("--balls", case_sensitive=False, help="The ball set.")]
+BallMmOption = Annotated[float | None, typer.Option("--ball-mm", help="The object balls' diameter.")]
+CornersOption = Annotated[
+    str | None, typer.Option("--corners", help="U,V four times: where the noses meet, clockwise, a long side first.")
+]
+CalibrationOption = Annotated[Path | None, typer.Option("--calibration", help="A saved calibration.")]
+ModelOption = Annotated[Path | None, typer.Option("--model", help="Another detector: .onnx or an ultralytics .pt.")]
+RulesOption = Annotated[str, typer.Option("--rules", help="A rule set (see `vision-ref rules`), or none.")]
+SetOption = Annotated[list[str] | None, typer.Option("--set", help="A house rule, NAME=VALUE; repeatable.")]
+DataOption = Annotated[Path | None, typer.Option("--data", help="Where matches, clips and calibrations are kept.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+_SMALLEST_BALL_MM, _LARGEST_BALL_MM = 30, 70
+_BALLS_FOR_RULES = {"cowboy": BallSet.COWBOY, "wpa-8": BallSet.NUMBERED, "wpa-9": BallSet.NUMBERED}
+
+
+def parse_corners(text: str) -> tuple[Point, ...]:
+    try:
+        values = [float(word) for word in re.split(r"[,;\s]+", text.strip())]
+    except ValueError:
+        values = []
+    if len(values) != 8 or not all(map(math.isfinite, values)):
+        raise InputError(f"--corners needs eight numbers, U,V for each of four corners, not {text!r}.")
+    return tuple(zip(values[::2], values[1::2], strict=True))
+
+
+def make_setup(
+    table: str | None,
+    balls: BallSet | None,
+    ball_mm: float | None,
+    corners: str | None,
+    calibration: Path | None,
+    model: Path | None = None,
+    rules: str = "none",
+) -> Setup:
+    """Without `--balls`, the rules choose the set, and failing that the table does."""
+    if ball_mm is not None and not _SMALLEST_BALL_MM <= ball_mm <= _LARGEST_BALL_MM:
+        raise InputError(f"--ball-mm must be {_SMALLEST_BALL_MM} to {_LARGEST_BALL_MM} mm, not {ball_mm:g}.")
+    american = table is not None and table.strip().lower().startswith("us-")
+    usual = _BALLS_FOR_RULES.get(rules.strip().lower(), BallSet.NUMBERED if american else BallSet.RED_YELLOW)
+    return Setup(
+        table=None if table is None else parse_table(table),
+        balls=balls or usual,
+        ball_mm=ball_mm,
+        corners_px=None if corners is None else parse_corners(corners),
+        calibration=calibration,
+        model=model,
+    )
+
+
+def data_folder(given: Path | None) -> Path:
+    from platformdirs import user_data_path
+
+    return given or user_data_path("vision-ref")
+
+
+def print_json(document: Document) -> None:
+    print(json.dumps({"format": 1, **document}))

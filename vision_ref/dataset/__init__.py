@@ -1,0 +1,1 @@
+"""Collecting, checking and exchanging training data."""

@@ -1,0 +1,1 @@
+"""Finding and naming the balls in a picture."""

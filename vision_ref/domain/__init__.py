@@ -1,0 +1,1 @@
+"""Balls, tables, events and shots: standard library only."""

@@ -1,0 +1,59 @@
+"""What perception reports as the frames go by, and what it is told in return."""
+
+from dataclasses import dataclass
+
+from vision_ref.domain.balls import Ball
+from vision_ref.domain.shots import FirstHit, Shot
+from vision_ref.domain.table import Pocket
+
+
+@dataclass(frozen=True, slots=True)
+class Contacted:
+    """Early word of a sure first hit, while the balls still roll. The `Shot` follows."""
+
+    start_s: float
+    before: tuple[Ball, ...]
+    first_hit: FirstHit
+
+
+@dataclass(frozen=True, slots=True)
+class Racked:
+    """A new rack stands on the table."""
+
+    t_s: float
+    balls: tuple[Ball, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """The layout at rest, when first seen and whenever it has changed without a shot."""
+
+    t_s: float
+    balls: tuple[Ball, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """A ball that hung on a pocket's lip fell in by itself, between shots."""
+
+    t_s: float
+    ball: str
+    pocket: Pocket
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    """The view became unusable (`problem` says why, in plain words) or usable again (None)."""
+
+    t_s: float
+    problem: str | None
+
+
+Observation = Shot | Contacted | Racked | Settled | Dropped | Sight
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    """What the game knows that the picture does not."""
+
+    white_in_hand: bool = False

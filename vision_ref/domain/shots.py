@@ -1,0 +1,82 @@
+"""A shot as the camera saw it, before any rule is applied."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from vision_ref.domain.balls import Ball
+from vision_ref.domain.events import Event
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A ball that may have been hit first (None: no ball), with the white's place and time at that contact."""
+
+    ball: str | None
+    chance: float
+    t_s: float | None = None
+    white_mm: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FirstHit:
+    """`ball` is the likeliest candidate. An unsure call with fewer than two candidates could be anything."""
+
+    ball: str | None
+    sure: bool
+    candidates: tuple[Candidate, ...] = ()
+    # How far the white was from the runner-up at contact, and how long that gap takes at its speed.
+    margin_mm: float | None = None
+    margin_ms: float | None = None
+    # Times of the last frame before the contact and the first after it.
+    frames_s: tuple[float, ...] = ()
+
+
+class ConcernKind(StrEnum):
+    BALLS_MOVING = "balls_moving"  # struck before the balls had stopped: the only one that is certain
+    JUMP = "jump"
+    DOUBLE_HIT = "double_hit"  # or a push
+    BALL_MOVED = "ball_moved"  # by a hand or the cue
+    TOUCHING = "touching"  # the white may have been touching this ball at the strike
+    UNACCOUNTED = "unaccounted"  # neither on the table at rest nor seen to leave it
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    """Something in the picture that the rules may want a person to look at."""
+
+    kind: ConcernKind
+    t_s: float
+    ball: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PathPoint:
+    t_s: float
+    x_mm: float
+    y_mm: float
+    seen: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class BallPath:
+    """Points in time order: measured ones, and inferred ones (`seen` false) at events and across gaps."""
+
+    ball: str
+    points: tuple[PathPoint, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    start_s: float
+    end_s: float
+    before: tuple[Ball, ...]
+    after: tuple[Ball, ...]
+    first_hit: FirstHit
+    events: tuple[Event, ...]
+    concerns: tuple[Concern, ...] = ()
+    # Only the balls that moved.
+    paths: tuple[BallPath, ...] = ()
+    # True when the balls stood in a rack before the strike.
+    is_break: bool = False
+    # False when the video ended, or the next strike came, with balls still rolling.
+    finished: bool = True

@@ -1,0 +1,1 @@
+"""Matches as a fold over entries."""

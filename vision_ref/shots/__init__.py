@@ -1,0 +1,1 @@
+"""From ball paths to shot events."""

@@ -1,0 +1,1 @@
+"""A simulated table with exact truth."""

@@ -1,0 +1,1 @@
+"""Following balls from frame to frame."""

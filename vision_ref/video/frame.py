@@ -1,0 +1,13 @@
+"""One picture of a video."""
+
+from dataclasses import dataclass
+
+from vision_ref.arrays import Image
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Upright, with its own time in seconds since the first frame. Shared between stages, so never drawn on."""
+
+    t_s: float
+    image: Image
