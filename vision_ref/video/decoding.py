@@ -1,0 +1,58 @@
+"""What files and streams share: choosing the picture track, and turning its pictures into upright BGR."""
+
+import cv2
+import numpy as np
+from av import VideoFrame, VideoStream
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
+
+from vision_ref.arrays import Image
+from vision_ref.domain.errors import InputError
+from vision_ref.video.memory import keep_freed_buffers
+
+LARGEST_SIDE_PX = 4096
+# Stops the decoder from allocating for a header that claims more, even while the file is being probed.
+DECODER_LIMITS = {"max_pixels": str((LARGEST_SIDE_PX + 64) ** 2)}
+USUAL_FPS = 30.0
+# Headers sometimes give their clock's rate (1000 or 90000) in place of the frames'.
+_FASTEST_FPS = 960
+# By anticlockwise quarter turns.
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+
+
+def picture_track(container: InputContainer, name: str) -> VideoStream:
+    tracks = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic and s.codec_context]
+    if not tracks:
+        raise InputError(f"{name} has no picture track that can be read: give a video in H.264, HEVC, VP9 or MJPEG.")
+    track = max(tracks, key=lambda stream: stream.width * stream.height)
+    refuse_oversized((track.width, track.height), name)
+    track.codec_context.options = dict(DECODER_LIMITS)
+    return track
+
+
+def refuse_oversized(size_px: tuple[int, int], name: str) -> None:
+    if max(size_px) > LARGEST_SIDE_PX:
+        raise InputError(f"{name} is {size_px[0]}x{size_px[1]}: scale it to at most {LARGEST_SIDE_PX} px a side.")
+
+
+def stated_fps(track: VideoStream) -> float | None:
+    rates = (float(rate) for rate in (track.average_rate, track.guessed_rate) if rate)
+    return next((rate for rate in rates if 0 < rate <= _FASTEST_FPS), None)
+
+
+class Uprighter:
+    """Converts with each picture's own colour matrix and range. All come out as the first did, whatever their size."""
+
+    def __init__(self, first: VideoFrame) -> None:
+        keep_freed_buffers()
+        self._reformatter = VideoReformatter()
+        self._stored_px = first.width, first.height
+        self._quarter_turns = round(first.rotation / 90) % 4
+        self.size_px = (first.height, first.width) if self._quarter_turns % 2 else self._stored_px
+
+    def __call__(self, picture: VideoFrame) -> Image:
+        image = self._reformatter.reformat(picture, *self._stored_px, format="bgr24", threads=1).to_ndarray()
+        if self._quarter_turns:
+            image = cv2.rotate(image, _TURNS[self._quarter_turns])
+        return np.ascontiguousarray(image, np.uint8)

@@ -1,0 +1,57 @@
+"""Still pictures: files in, files and JPEG bytes out."""
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+import PIL.Image
+import PIL.ImageOps
+
+from vision_ref.arrays import Image
+from vision_ref.atomic import write_atomically
+from vision_ref.domain.errors import InputError
+from vision_ref.video.files import refuse_unless_filled
+
+# Room for a phone's 50-megapixel mode.
+LARGEST_MEGAPIXELS = 64
+_READ_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "PPM", "GIF")
+_WRITTEN_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
+
+
+def read_picture(path: Path | str) -> Image:
+    """Upright by its EXIF tag, as 8-bit BGR whatever it was saved as."""
+    refuse_unless_filled(Path(path), "picture")
+    too_large = InputError(f"{path} is too large: scale it to at most {LARGEST_MEGAPIXELS} megapixels.")
+    with Path(path).open("rb") as file, warnings.catch_warnings(action="ignore"):
+        try:
+            picture = PIL.Image.open(file, formats=_READ_FORMATS)
+            if picture.width * picture.height <= LARGEST_MEGAPIXELS * 1e6:
+                return _as_bgr(PIL.ImageOps.exif_transpose(picture))
+        except PIL.Image.DecompressionBombError:
+            raise too_large from None
+        except PIL.UnidentifiedImageError:
+            raise InputError(f"{path} is not a picture that can be read: save it as JPEG or PNG.") from None
+        except (OSError, SyntaxError, ValueError):
+            raise InputError(f"{path} is cut short or damaged: copy the picture again.") from None
+    raise too_large
+
+
+def _as_bgr(picture: PIL.Image.Image) -> Image:
+    if picture.mode.startswith("I"):  # Pillow clips 16-bit grey where it should scale.
+        picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    return np.asarray(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), np.uint8)
+
+
+def write_picture(path: Path | str, image: Image) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in _WRITTEN_SUFFIXES:
+        raise InputError(f"Cannot write a picture to {path}: end its name in .png or .jpg.")
+    write_atomically(Path(path), cv2.imencode(suffix, image)[1].tobytes())
+
+
+def jpeg_bytes(image: Image, width_px: int | None = None, quality: int = 85) -> bytes:
+    """Scaled down, if it is wider than `width_px`."""
+    scale = min(1.0, (width_px or image.shape[1]) / image.shape[1])
+    scaled = image if scale == 1 else cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", scaled, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()

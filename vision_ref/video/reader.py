@@ -1,0 +1,115 @@
+"""Video files as people bring them."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import av
+from av import Packet, VideoFrame, VideoStream
+from av.container import InputContainer
+
+from vision_ref.domain.errors import InputError
+from vision_ref.video.decoding import DECODER_LIMITS, USUAL_FPS, Uprighter, picture_track, refuse_oversized, stated_fps
+from vision_ref.video.files import refuse_unless_filled
+from vision_ref.video.frame import Frame
+from vision_ref.video.timing import true_times
+
+# AVI keeps stamps in decoding order, which puts them astray by as many places as there are B-frames in a row.
+_REORDER_FRAMES = 8
+# Headers round their durations, and count a last frame or a sound track's padding.
+_DURATION_SLACK_S = 0.5
+_FORMATS = "MP4, MOV, MKV, AVI or WebM"
+
+
+class VideoFile:
+    """Iterates upright frames once, with rising times from zero. `warning` is final when the frames have run out.
+
+    `threads` above one decodes sooner on idle cores, for more work in all.
+    """
+
+    def __init__(self, path: Path | str, threads: int = 1) -> None:
+        self.name = str(path)
+        self.warning: str | None = None
+        self._damaged = False
+        self._reached_s = 0.0
+        self._container = _open(Path(path))
+        try:
+            self._start(threads)
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self, threads: int) -> None:
+        track = picture_track(self._container, self.name)
+        track.codec_context.thread_type = "AUTO"
+        track.codec_context.thread_count = threads
+        self.fps = stated_fps(track)
+        self.duration_s = self._container.duration / av.time_base if self._container.duration else None
+        pictures = self._pictures(track)
+        first = next(pictures, None)
+        if first is None:
+            raise InputError(f"{self.name} holds no frame that can be read: it is damaged, or larger than 4K.")
+        refuse_oversized((first.width, first.height), self.name)
+        self._upright = Uprighter(first)
+        self.size_px = self._upright.size_px
+        stamped = ((picture.time, picture) for picture in chain([first], pictures))
+        self._timed = true_times(stamped, 1 / (self.fps or USUAL_FPS), _REORDER_FRAMES)
+
+    def __iter__(self) -> Iterator[Frame]:
+        t_s = 0.0
+        for t_s, picture in self._timed:
+            yield Frame(t_s, self._upright(picture))
+        if self._damaged or self._reached_s < (self.duration_s or 0.0) - _DURATION_SLACK_S:
+            self.warning = f"{self.name} is cut short or damaged: used the frames that could be read, to {t_s:.1f} s."
+
+    def _pictures(self, track: VideoStream) -> Iterator[VideoFrame]:
+        for packet in chain(self._packets(track), [None]):
+            try:
+                pictures = track.codec_context.decode(packet)
+            except av.FFmpegError:
+                self._damaged = True
+                continue
+            for picture in pictures:
+                picture.time_base = track.time_base
+                yield picture
+
+    def _packets(self, track: VideoStream) -> Iterator["Packet[VideoStream]"]:
+        """Every track counts towards how far the file reaches, as sound may outlast the picture."""
+        try:
+            for packet in self._container.demux():
+                stamp = packet.dts if packet.pts is None else packet.pts
+                if stamp is not None and packet.time_base:
+                    self._reached_s = max(self._reached_s, float((stamp + (packet.duration or 0)) * packet.time_base))
+                if packet.stream_index == track.index and packet.size:
+                    self._damaged |= packet.is_corrupt
+                    yield packet
+        except (av.FFmpegError, IndexError):  # PyAV raises IndexError for a track that first appears mid-file.
+            self._damaged = True
+
+    def close(self) -> None:
+        self._container.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _open(path: Path) -> InputContainer:
+    refuse_unless_filled(path, "video")
+    try:
+        # A playlist passed off as a video must not fetch anything.
+        options = DECODER_LIMITS | {"protocol_whitelist": "file"}
+        container = av.open(f"file:{path.absolute()}", options=options, metadata_errors="ignore")
+    except PermissionError:
+        raise InputError(f"{path} may not be read: check its permissions.") from None
+    except av.FFmpegError:
+        raise InputError(f"{path} is not a video, or its recording never finished: give an {_FORMATS} file.") from None
+    kind = container.format.name
+    if kind == "tty" or kind == "image2" or kind.endswith("_pipe"):
+        container.close()
+        what = "text" if kind == "tty" else "a still picture (which `detect` reads)"
+        raise InputError(f"{path} is {what}, not a video: give an {_FORMATS} file.")
+    return container
