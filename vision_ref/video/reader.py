@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Self
 
 import av
 from av import Packet, VideoFrame, VideoStream
@@ -13,6 +12,7 @@ from vision_ref.domain.errors import InputError
 from vision_ref.video.decoding import DECODER_LIMITS, USUAL_FPS, Uprighter, picture_track, refuse_oversized, stated_fps
 from vision_ref.video.files import refuse_unless_filled
 from vision_ref.video.frame import Frame
+from vision_ref.video.source import Source
 from vision_ref.video.timing import true_times
 
 # AVI keeps stamps in decoding order, which puts them astray by as many places as there are B-frames in a row.
@@ -22,15 +22,14 @@ _DURATION_SLACK_S = 0.5
 _FORMATS = "MP4, MOV, MKV, AVI or WebM"
 
 
-class VideoFile:
-    """Iterates upright frames once, with rising times from zero. `warning` is final when the frames have run out.
+class VideoFile(Source):
+    """Read as fast as it decodes. `warning` is final when the frames have run out.
 
     `threads` above one decodes sooner on idle cores, for more work in all.
     """
 
     def __init__(self, path: Path | str, threads: int = 1) -> None:
         self.name = str(path)
-        self.warning: str | None = None
         self._damaged = False
         self._reached_s = 0.0
         self._container = _open(Path(path))
@@ -89,12 +88,6 @@ class VideoFile:
 
     def close(self) -> None:
         self._container.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 def _open(path: Path) -> InputContainer:

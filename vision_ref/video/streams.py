@@ -1,0 +1,89 @@
+"""Network cameras: RTSP and HTTP."""
+
+import re
+import time
+from collections.abc import Iterator
+from itertools import chain
+
+import av
+from av import VideoFrame, VideoStream
+
+from vision_ref.video.decoding import DECODER_LIMITS, USUAL_FPS, Uprighter, picture_track, stated_fps
+from vision_ref.video.frame import Frame
+from vision_ref.video.source import Source, SourceLost
+from vision_ref.video.timing import true_times
+
+SCHEMES = ("rtsp", "rtsps", "http", "https")
+# These carry no stamps: FFmpeg makes some up at 25 a second, so the time of arrival is nearer the truth.
+_UNSTAMPED_FORMATS = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}
+_OPTIONS = DECODER_LIMITS | {
+    # UDP loses packets on a club's wifi, which smears the picture until the next key frame.
+    "rtsp_transport": "tcp",
+    "protocol_whitelist": "rtsp,rtsps,rtp,http,https,tcp,tls,crypto",
+    # Frames wait while FFmpeg studies the stream, by default for five seconds.
+    "analyzeduration": "100000",
+    "fpsprobesize": "0",
+}
+
+
+def address_without_secrets(url: str) -> str:
+    """Scheme and host alone, as cameras also take their passwords in the path and the query."""
+    scheme, _, rest = url.partition("://")
+    if "@" in re.split(r"[?;]", rest)[0] and "=" not in rest.rpartition("@")[0].partition("/")[2]:
+        rest = rest.rpartition("@")[2]
+    host = re.split(r"[/?#;]", rest)[0].rpartition("@")[2]
+    # Anything else is the start of a password with a delimiter in it.
+    return f"{scheme.lower()}://{host if re.fullmatch(r'([^:]+|.+])(:[0-9]+)?', host) else 'camera'}"
+
+
+class Stream(Source):
+    live = True
+
+    def __init__(self, url: str, timeout_s: float) -> None:
+        self.name = address_without_secrets(url)
+        scheme, _, rest = url.partition("://")
+        try:
+            address = f"{scheme.lower()}://{rest}"
+            self._container = av.open(address, options=_OPTIONS, timeout=timeout_s, metadata_errors="ignore")
+        except av.FFmpegError as error:
+            raise self._lost(error) from None  # The cause would show the whole address.
+        try:
+            self._start()
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self) -> None:
+        track = picture_track(self._container, self.name)
+        by_arrival = self._container.format.name in _UNSTAMPED_FORMATS
+        self.fps = None if by_arrival else stated_fps(track)
+        stamped = self._stamped(track, by_arrival)
+        first = next(stamped)
+        self._upright = Uprighter(first[1])
+        self.size_px = self._upright.size_px
+        self._timed = true_times(chain([first], stamped), 1 / (self.fps or USUAL_FPS), window=0)
+
+    def __iter__(self) -> Iterator[Frame]:
+        return (Frame(t_s, self._upright(picture)) for t_s, picture in self._timed)
+
+    def _stamped(self, track: VideoStream, by_arrival: bool) -> Iterator[tuple[float | None, VideoFrame]]:
+        try:
+            for packet in self._container.demux(track):
+                arrived_s = time.monotonic()
+                try:
+                    pictures = [] if packet.is_corrupt else packet.decode()
+                except av.InvalidDataError:  # Joined between key frames, or one picture was mangled.
+                    continue
+                yield from ((arrived_s if by_arrival else picture.time, picture) for picture in pictures)
+        except av.FFmpegError as error:
+            raise self._lost(error) from None
+        raise SourceLost(f"{self.name} stopped sending: check the camera and its network.")
+
+    def _lost(self, error: av.FFmpegError) -> SourceLost:
+        if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
+            return SourceLost(f"{self.name} refused the user name or password: check them in the address.")
+        cause = "no answer in time" if isinstance(error, av.ExitError) else error.strerror
+        return SourceLost(f"No picture from {self.name} ({cause}): check the address, the camera and its network.")
+
+    def close(self) -> None:
+        self._container.close()
