@@ -4,12 +4,27 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from vision_ref.arrays import Floats
-from vision_ref.camera.model import Camera
+from vision_ref.camera.model import Camera, rescale_px
 from vision_ref.domain.documents import Document
 from vision_ref.domain.table import NOSE_HEIGHT_SHARE, Pocket, Point, Table
+
+Polygon = tuple[Point, ...]
+
+# A pocket's drop is about two balls wide.
+_NOMINAL_HOLE_RADIUS_BALLS = 1.0
+_LOWEST_CAMERA_MM = 350.0
+_LEAST_BALL_PX = 2.0
+
+
+@dataclass(frozen=True)
+class Hole:
+    """The circle, on the cloth, inside which a ball drops."""
+
+    centre_mm: Point
+    radius_mm: float
 
 
 @dataclass(frozen=True)
@@ -21,7 +36,26 @@ class Calibration:
     # False while neither markings nor a rack have shown which end is the head.
     head_known: bool = False
     # Polygons in source pixels that hide the table, such as a lamp.
-    masks_px: tuple[tuple[Point, ...], ...] = ()
+    masks_px: tuple[Polygon, ...] = ()
+    # The pockets that could be measured.
+    holes: tuple[tuple[Pocket, Hole], ...] = ()
+
+    @property
+    def nose_height_mm(self) -> float:
+        return self.ball_mm * NOSE_HEIGHT_SHARE
+
+    def hole(self, pocket: Pocket) -> Hole:
+        """As measured, or else nominal."""
+        nominal = Hole(self.table.pocket_mm(pocket), self.ball_mm * _NOMINAL_HOLE_RADIUS_BALLS)
+        return dict(self.holes).get(pocket, nominal)
+
+    def masked(self, pixels: ArrayLike) -> NDArray[np.bool_]:
+        """Which of these pixels lie under a mask."""
+        points = np.asarray(pixels, float)
+        hidden = np.zeros(points.shape[:-1], bool)
+        for polygon in self.masks_px:
+            hidden |= _inside(points, np.array(polygon, float))
+        return hidden
 
     def ball_px(self, points_mm: ArrayLike) -> Floats:
         """The pixels of the centres of balls that rest at these points."""
@@ -35,14 +69,36 @@ class Calibration:
 
     @property
     def corners_px(self) -> Floats:
-        return self.camera.project(self.table.corners_mm, self.ball_mm * NOSE_HEIGHT_SHARE)
+        return self.camera.project(self.table.corners_mm, self.nose_height_mm)
+
+    def is_possible(self) -> bool:
+        """The camera is above the table and faces it, and its lens does not fold the picture over."""
+        if not self.camera.position_mm[2] > _LOWEST_CAMERA_MM:
+            return False
+        corners_mm = self.table.corners_mm
+        if not (self.camera.depth_mm(corners_mm) > 0).all():
+            return False
+        returned_mm = self.camera.locate(self.corners_px, self.nose_height_mm)
+        return bool(np.abs(returned_mm - corners_mm).max() < 1 and self.diameter_px(corners_mm).min() > _LEAST_BALL_PX)
 
     def turned(self) -> "Calibration":
         """The same view with the other end as the head."""
         x_mm, y_mm, height_mm = self.camera.position_mm
-        rx, ry, rz = cv2.Rodrigues(self.camera.matrix @ np.diag([-1.0, -1.0, 1.0]))[0].ravel().tolist()
-        position_mm = (self.table.length_mm - x_mm, self.table.width_mm - y_mm, height_mm)
-        return replace(self, camera=replace(self.camera, rotation=(rx, ry, rz), position_mm=position_mm))
+        rotation = cv2.Rodrigues(self.camera.matrix @ np.diag([-1.0, -1.0, 1.0]))[0]
+        camera = self.camera.placed(rotation, (self.table.length_mm - x_mm, self.table.width_mm - y_mm, height_mm))
+        return replace(self, camera=camera, holes=tuple(self._opposite(hole) for _, hole in reversed(self.holes)))
+
+    def _opposite(self, hole: Hole) -> tuple[Pocket, Hole]:
+        centre_mm = (self.table.length_mm - hole.centre_mm[0], self.table.width_mm - hole.centre_mm[1])
+        return self.table.nearest_pocket(centre_mm)[0], Hole(centre_mm, hole.radius_mm)
+
+    def scaled_to(self, size_px: tuple[int, int]) -> "Calibration":
+        """The same view at another resolution; refused if the picture's shape differs."""
+        if size_px == self.camera.size_px:
+            return self
+        camera = self.camera.scaled_to(size_px)
+        masks = (rescale_px(polygon, self.camera.size_px, size_px).tolist() for polygon in self.masks_px)
+        return replace(self, camera=camera, masks_px=tuple(tuple((u, v) for u, v in mask) for mask in masks))
 
     def table_document(self) -> Document:
         """The `table` of the command line's JSON."""
@@ -54,3 +110,11 @@ class Calibration:
             "error_mm": round(self.error_mm, 1),
             "head_known": self.head_known,
         }
+
+
+def _inside(points: Floats, polygon: Floats) -> NDArray[np.bool_]:
+    """The even-odd rule, for many points at once."""
+    u, v = points[..., :1], points[..., 1:]
+    (u0, v0), (u1, v1) = polygon.T, np.roll(polygon, 1, 0).T
+    crossings = ((v0 > v) != (v1 > v)) & (((u - u0) * (v1 - v0) < (u1 - u0) * (v - v0)) == (v1 > v0))
+    return np.asarray(crossings.sum(-1) % 2 == 1)

@@ -1,6 +1,6 @@
 """A pinhole camera with radial distortion, placed over the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -8,6 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vision_ref.arrays import Floats
+from vision_ref.domain.errors import InputError
+
+# Sizes are rounded to even numbers of pixels, so 854x480 still has the shape of 1280x720.
+_SAME_SHAPE = 0.004
+# In half-diagonals. Far outside the picture the lens model has no inverse, and the search for one must stay finite.
+_FURTHEST_RADIUS = 50.0
+
+
+def rescale_px(pixels: ArrayLike, size_px: tuple[int, int], new_size_px: tuple[int, int]) -> Floats:
+    """Where these pixels are once the picture is resized."""
+    return np.asarray((np.asarray(pixels, float) + 0.5) * np.divide(new_size_px, size_px) - 0.5)
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,22 @@ class Camera:
     def _half_diagonal_px(self) -> float:
         return float(np.hypot(*self.size_px)) / 2
 
+    def placed(self, rotation: ArrayLike, position_mm: ArrayLike) -> "Camera":
+        """The same lens in another pose."""
+        rx, ry, rz = np.ravel(rotation).tolist()
+        x_mm, y_mm, height_mm = np.ravel(position_mm).tolist()
+        return replace(self, rotation=(rx, ry, rz), position_mm=(x_mm, y_mm, height_mm))
+
+    def scaled_to(self, size_px: tuple[int, int]) -> "Camera":
+        across, down = np.divide(size_px, self.size_px).tolist()
+        if abs(across / down - 1) > _SAME_SHAPE:
+            raise InputError(
+                f"The calibration is for pictures of {self.size_px[0]}x{self.size_px[1]}, and {size_px[0]}x"
+                f"{size_px[1]} is another shape: set the camera as it was, or run `vision-ref calibrate` again."
+            )
+        u_px, v_px = rescale_px(self.centre_px, self.size_px, size_px).tolist()
+        return replace(self, size_px=size_px, focal_px=self.focal_px * across, centre_px=(u_px, v_px))
+
     def undistort(self, pixels: ArrayLike) -> Floats:
         offset = np.asarray(pixels, float) - self.centre_px
         r2 = (offset**2).sum(-1, keepdims=True) / self._half_diagonal_px**2
@@ -49,12 +76,17 @@ class Camera:
             r2 = radius**2
             slope = np.maximum(1 + r2 * (3 * self.k1 + 5 * self.k2 * r2), 0.2)
             radius = radius - (radius * (1 + r2 * (self.k1 + self.k2 * r2)) - ideal) / slope
+            radius = np.minimum(np.abs(radius), _FURTHEST_RADIUS)
         return np.asarray(offset * radius / ideal + self.centre_px)
 
     def _in_camera_mm(self, points_mm: ArrayLike, height_mm: ArrayLike) -> Floats:
         flat = np.asarray(points_mm, float) - self.position_mm[:2]
         drop = np.broadcast_to(self.position_mm[2] - np.asarray(height_mm, float), flat.shape[:-1])
         return np.asarray(np.concatenate([flat, drop[..., None]], -1) @ self.matrix.T)
+
+    def depth_mm(self, points_mm: ArrayLike) -> Floats:
+        """How far points on the cloth are in front of the camera."""
+        return self._in_camera_mm(points_mm, 0.0)[..., 2]
 
     def project(self, points_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Floats:
         """The pixels of table points at a height above the cloth."""
@@ -76,3 +108,10 @@ class Camera:
         squeeze = (1 + r2 * (self.k1 + self.k2 * r2)) * (1 + r2 * (3 * self.k1 + 5 * self.k2 * r2))
         stretch = np.linalg.norm(seen, axis=-1) / depth
         return np.asarray(self.focal_px * ball_mm / depth * np.sqrt(stretch / np.maximum(squeeze, 0.1)))
+
+
+def unplaced_camera(
+    size_px: tuple[int, int], focal_px: float, centre_px: tuple[float, float], k1: float, k2: float
+) -> Camera:
+    """A lens whose pose is still to be found."""
+    return Camera(size_px, focal_px, centre_px, k1, k2, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))

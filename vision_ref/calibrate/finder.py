@@ -1,0 +1,146 @@
+"""Finding the table in one picture, with no markers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+import cv2
+import numpy as np
+
+from vision_ref.arrays import Floats, Image
+from vision_ref.calibrate.cloth import cloth_masks
+from vision_ref.calibrate.outline import Outline, find_outline, lenses_to_try
+from vision_ref.calibrate.pockets import middle_gaps
+from vision_ref.calibrate.refine import NoEdgeError, Refiner
+from vision_ref.calibrate.solve import pose_from_corners
+from vision_ref.calibrate.trust import CONVINCING, Verdict, judge
+from vision_ref.camera.calibration import Calibration, Polygon
+from vision_ref.camera.model import Camera
+from vision_ref.domain.errors import InputError
+from vision_ref.domain.table import TABLES, Point, Table
+
+# The long side of the reduced picture in which the cloth is sought.
+_WORKING_PX = 480
+_SMALLEST_PICTURE_PX = 120
+_MOST_GUESSES = 8
+_SMALLEST_AMERICAN_BALL_MM = 54.0
+# Given corners are approximate, but a fit further off than this share of the table's diagonal is something else.
+_CORNER_SLACK = 0.06
+# Outlines nearer each other than this share of the diagonal lead to the same fit.
+_SAME_OUTLINE = 0.012
+# What a side pocket in the right place is worth, against the surprise at a camera's pose.
+_POCKET_WORTH = 12.0
+# The error stated for corners that had to be taken as they were given.
+_UNREFINED_PX = 4.0
+
+
+def find_calibration(
+    image: Image,
+    table: Table | None,
+    ball_mm: float,
+    corners_px: Sequence[Point] | None = None,
+    lens: Camera | None = None,
+    masks_px: tuple[Polygon, ...] = (),
+) -> Calibration:
+    """The camera that fits the cushion noses in this picture. Of `lens`, if given, the pose is ignored."""
+    if min(image.shape[:2]) < _SMALLEST_PICTURE_PX:
+        raise InputError(f"A picture of {image.shape[1]}x{image.shape[0]} is too small to find a table in.")
+    table = table or TABLES["us-9ft" if ball_mm >= _SMALLEST_AMERICAN_BALL_MM else "english-7ft"]
+    search = _Search(image, table, ball_mm, lens, masks_px)
+    return search.anywhere() if corners_px is None else search.near(_clockwise(corners_px, image))
+
+
+class _Search:
+    def __init__(
+        self, image: Image, table: Table, ball_mm: float, lens: Camera | None, masks_px: tuple[Polygon, ...]
+    ) -> None:
+        self._image, self._table, self._ball_mm, self._masks_px = image, table, ball_mm, masks_px
+        size_px = (image.shape[1], image.shape[0])
+        self._lenses = [lens.scaled_to(size_px)] if lens else lenses_to_try(size_px)
+        self._refiner = Refiner(image, table, known_lens=lens is not None)
+        self._doubt = Verdict(-np.inf, np.inf, "nothing in it has the outline of a cloth")
+
+    def anywhere(self) -> Calibration:
+        if found := self._best(self._guesses()):
+            return found
+        raise InputError(
+            f"No table found in the picture ({self._doubt.doubt}): show the whole table, well lit, or give --corners."
+        )
+
+    def near(self, corners_px: Floats) -> Calibration:
+        poses = [self._pose(lens, corners_px)[0] for lens in self._lenses]
+        poses = sorted(filter(Calibration.is_possible, poses), key=self._refiner.line_clarity, reverse=True)
+        if not poses:
+            raise InputError(
+                "No camera could see a table with those --corners: give them clockwise, a long side first."
+            )
+        if found := self._best(chain(poses[:2], self._guesses()), corners_px):
+            return found if _corner_miss(found.corners_px, corners_px) < _CORNER_SLACK else found.turned()
+        if not self._refiner.shows_edges(poses[0]):
+            raise InputError("No cushions run between those --corners: give the points where the noses meet.")
+        pixel_mm = self._ball_mm / float(poses[0].diameter_px(self._table.corners_mm).min())
+        return replace(poses[0], error_mm=_UNREFINED_PX * pixel_mm)
+
+    def _best(self, guesses: Iterator[Calibration], corners_px: Floats | None = None) -> Calibration | None:
+        best, best_merit = None, -np.inf
+        for guess in islice(guesses, _MOST_GUESSES):
+            try:
+                fit = self._refiner.settle(self._refiner.straighten(guess))
+            except NoEdgeError:
+                continue
+            verdict = judge(self._image, fit, self._table.width_mm)
+            if verdict.doubt:
+                self._doubt = max(self._doubt, verdict, key=lambda each: each.merit)
+            elif verdict.merit > best_merit and (corners_px is None or _matches(fit.calibration, corners_px)):
+                best, best_merit = replace(fit.calibration, error_mm=verdict.error_mm), verdict.merit
+            if best_merit > CONVINCING:
+                break
+        return best
+
+    def _guesses(self) -> Iterator[Calibration]:
+        """Each outline both ways round, with the likelier choice of long sides first."""
+        for outline in self._outlines():
+            poses = [self._pose(outline.lens, np.roll(outline.corners_px, turn, 0)) for turn in (0, 1)]
+            ranked = [
+                (surprise - _POCKET_WORTH * float(middle_gaps(self._image, pose)[::2].sum()), pose)
+                for pose, surprise in poses
+                if pose.is_possible()
+            ]
+            ranked.sort(key=lambda option: option[0])
+            yield from (pose for surprise, pose in ranked if surprise < ranked[0][0] + _POCKET_WORTH)
+
+    def _outlines(self) -> Iterator[Outline]:
+        scale = min(1.0, _WORKING_PX / max(self._image.shape))
+        small = np.asarray(cv2.resize(self._image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+        tried: list[Floats] = []
+        for mask in cloth_masks(small):
+            outline = find_outline(mask, self._lenses)
+            if outline and all(_corner_miss(outline.corners_px, other) > _SAME_OUTLINE for other in tried):
+                tried += [np.roll(outline.corners_px, turn, 0) for turn in range(4)]
+                yield outline
+
+    def _pose(self, lens: Camera, corners_px: Floats) -> tuple[Calibration, float]:
+        known_lens = self._refiner.known_lens
+        pose, surprise = pose_from_corners(lens, corners_px, self._table, self._ball_mm, known_lens=known_lens)
+        return replace(pose, masks_px=self._masks_px), surprise
+
+
+def _corner_miss(corners_px: Floats, others_px: Floats) -> float:
+    """The worst corner's distance, as a share of the diagonal."""
+    return float(np.linalg.norm(corners_px - others_px, axis=1).max() / np.linalg.norm(others_px[0] - others_px[2]))
+
+
+def _matches(calibration: Calibration, corners_px: Floats) -> bool:
+    return any(_corner_miss(np.roll(calibration.corners_px, turn, 0), corners_px) < _CORNER_SLACK for turn in (0, 2))
+
+
+def _clockwise(corners_px: Sequence[Point], image: Image) -> Floats:
+    """Corners given anticlockwise still begin with a long side, so they can be put right."""
+    corners = np.array(corners_px, float)
+    if np.abs(corners).max() > 2 * max(image.shape):
+        raise InputError(f"--corners lie far outside the picture, which is {image.shape[1]}x{image.shape[0]}.")
+    edges = np.roll(corners, -1, 0) - corners
+    turns = edges[:, 0] * np.roll(edges[:, 1], -1) - edges[:, 1] * np.roll(edges[:, 0], -1)
+    if not ((turns > 0).all() or (turns < 0).all()):
+        raise InputError("--corners do not enclose a table: give them clockwise round it, a long side first.")
+    return corners if turns[0] > 0 else corners[[1, 0, 3, 2]]
