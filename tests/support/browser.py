@@ -1,0 +1,46 @@
+"""A real Chromium for the tests of the pages. Import both `browser` and `page`."""
+
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PHONE = {"width": 390, "height": 844}
+TV = {"width": 1920, "height": 1080}
+PATIENCE_MS = 90_000
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="module")
+def browser(need):
+    path = need(next(filter(None, map(shutil.which, _NAMES)), None), "chromium")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """Phone-sized. A script error or an outside request, from it or any `page.context.new_page()`, fails the test."""
+    context = browser.new_context(viewport=PHONE)
+    context.set_default_timeout(PATIENCE_MS)
+    faults = []
+
+    def on_console(message):
+        # A refusal or a restart that the test caused is logged as a failed load.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    def on_request(request):
+        if request.url.startswith("http") and urlsplit(request.url).hostname not in ("127.0.0.1", "localhost"):
+            faults.append(f"outside request: {request.url}")
+
+    context.on("console", on_console)
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on("request", on_request)
+    yield context.new_page()
+    context.close()
+    assert not faults

@@ -1,0 +1,94 @@
+"""The real `vision-ref run` in a process of its own."""
+
+import re
+import subprocess
+import sys
+import threading
+import time
+
+import httpx
+
+PATIENCE_S = 180
+
+
+def wait_until(look, describe=str):
+    """The first true value of `look()`."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (found := look()):
+        assert time.monotonic() < deadline, f"gave up waiting: {describe()}"
+        time.sleep(0.05)
+    return found
+
+
+class Running:
+    """Started on a free port, and stopped with SIGTERM on leaving. `output` has both streams so far."""
+
+    def __init__(self, data, *arguments, command="run"):
+        words = [sys.executable, "-m", "vision_ref", command, "--data", data, "--port", 0, *arguments]
+        self.process = subprocess.Popen(
+            list(map(str, words)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        self.output = ""
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+        try:
+            self.url = "http://127.0.0.1:" + self.wait_to_print(r"http://[^/ ]+:(\d+)/console")[1]
+        except BaseException:
+            self.process.kill()
+            raise
+        self.client = httpx.Client(base_url=self.url, timeout=PATIENCE_S, trust_env=False)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def _read(self):
+        with self.process.stdout as lines:
+            for line in lines:
+                self.output += line
+
+    def wait_to_print(self, pattern):
+        def look():
+            reading = self._reader.is_alive()
+            found = re.search(pattern, self.output)
+            assert found or reading, f"it ended without printing {pattern!r}:\n{self.output}"
+            return found
+
+        return wait_until(look, lambda: self.output)
+
+    def get(self, path):
+        return self.client.get(path).raise_for_status().json()
+
+    def send(self, **command):
+        response = self.client.post("/api/commands", json={"seen": self.get("/api/state")["seen"], **command})
+        assert response.is_success, response.text
+        return response.json()
+
+    def wait_for(self, condition):
+        """The first state that meets the condition."""
+
+        def look():
+            state = self.get("/api/state")
+            return condition(state) and state
+
+        return wait_until(look, lambda: f"{self.get('/api/state')}\n{self.output}")
+
+    def wait(self):
+        """The exit status."""
+        try:
+            self.process.wait(PATIENCE_S)
+        finally:
+            self.process.kill()
+        self._reader.join()
+        self.client.close()
+        return self.process.returncode
+
+    def stop(self):
+        self.process.terminate()
+        return self.wait()
+
+    def kill(self):
+        self.process.kill()
+        self.wait()

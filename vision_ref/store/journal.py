@@ -1,0 +1,176 @@
+"""The append-only record of every match: what was seen, what was ruled and what people entered."""
+
+import json
+import sqlite3
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from vision_ref.domain.documents import Document
+from vision_ref.domain.errors import InputError
+from vision_ref.store.schema import migrate, version_of
+
+# Space set aside on the disk and given back when it fills: room for a night's shots at about 30 kB each.
+_RESERVE_BYTES = 12 << 20
+_LARGEST_ID = 2**63 - 1
+
+_Row = tuple[Any, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMatch:
+    id: int
+    at: str
+    terms: Document
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """`ruling` is what was announced at the time. `context` names the versions and calibration behind it."""
+
+    id: int
+    match: int
+    at: str
+    entry: Document
+    ruling: Document | None = None
+    context: int | None = None
+
+
+class Journal:
+    """One process writes; any number read. Rows that the disk will not take wait in memory, and `problem` says so."""
+
+    def __init__(self, data: Path, *, read_only: bool = False) -> None:
+        self.problem: str | None = None
+        self._reserve = data / "journal.reserve"
+        self._lock = threading.RLock()
+        self._unsaved: list[tuple[str, _Row]] = []
+        path = data / "journal.sqlite3"
+        try:
+            self._database = _open_for_reading(path) if read_only else _open_for_writing(path)
+            self._last_ids = {table: self._last_id(table) for table in ("matches", "contexts", "records")}
+        except sqlite3.Error as error:
+            raise InputError(
+                f"The journal {path} cannot be opened ({error}): check the disk, restore it, or use another --data."
+            ) from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self.flush()
+            self._database.close()
+
+    def reserve_space(self) -> None:
+        if not self._reserve.exists():
+            with suppress(OSError):
+                self._reserve.write_bytes(bytes(_RESERVE_BYTES))
+
+    def start_match(self, terms: Document) -> StoredMatch:
+        return _read_match(self._insert("matches", _now(), json.dumps(terms)))
+
+    def add_context(self, context: Document) -> int:
+        return int(self._insert("contexts", json.dumps(context))[0])
+
+    def append(self, match: int, entry: Document, ruling: Document | None = None, context: int | None = None) -> Record:
+        return _read_record(self._insert("records", match, _now(), json.dumps(entry), json.dumps(ruling), context))
+
+    def matches(self) -> list[StoredMatch]:
+        return [_read_match(row) for row in self._select("matches")]
+
+    def match(self, match_id: int) -> StoredMatch:
+        return _read_match(self._find("matches", match_id, "match"))
+
+    def records(self, match_id: int) -> list[Record]:
+        with self._lock:
+            rows = self._database.execute("SELECT * FROM records WHERE match = ? ORDER BY id", (match_id,)).fetchall()
+            return [_read_record(row) for row in rows + self._waiting("records") if row[1] == match_id]
+
+    def record(self, record_id: int) -> Record:
+        return _read_record(self._find("records", record_id, "record"))
+
+    def context(self, context_id: int) -> Document:
+        return dict(json.loads(self._find("contexts", context_id, "context")[1]))
+
+    def flush(self) -> None:
+        """Saves the rows that are waiting, spending the reserve if that is what it takes."""
+        with self._lock:
+            if self._unsaved and not self._commit():
+                with suppress(OSError):
+                    self._reserve.unlink()
+                    self._commit()
+
+    def _commit(self) -> bool:
+        try:
+            with self._database:
+                for table, row in self._unsaved:
+                    self._database.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
+        except sqlite3.OperationalError as error:
+            self.problem = f"The match is not being saved ({error}): free some disk space before switching off."
+            return False
+        self._unsaved.clear()
+        self.problem = None
+        return True
+
+    def _insert(self, table: str, *values: object) -> _Row:
+        with self._lock:
+            self._last_ids[table] += 1
+            row = (self._last_ids[table], *values)
+            self._unsaved.append((table, row))
+            self.flush()
+            return row
+
+    def _last_id(self, table: str) -> int:
+        return self._database.execute(f"SELECT max(id) FROM {table}").fetchone()[0] or 0
+
+    def _waiting(self, table: str) -> list[_Row]:
+        return [row for name, row in self._unsaved if name == table]
+
+    def _select(self, table: str, first_id: int = 0, last_id: int = _LARGEST_ID) -> list[_Row]:
+        query = f"SELECT * FROM {table} WHERE id BETWEEN ? AND ? ORDER BY id"
+        with self._lock:
+            waiting = [row for row in self._waiting(table) if first_id <= row[0] <= last_id]
+            return self._database.execute(query, (first_id, last_id)).fetchall() + waiting
+
+    def _find(self, table: str, row_id: int, what: str) -> _Row:
+        rows = self._select(table, row_id, row_id) if 0 < row_id <= _LARGEST_ID else []
+        if not rows:
+            raise InputError(f"There is no {what} {row_id} in the journal: `vision-ref matches` lists what it holds.")
+        return rows[0]
+
+
+def _open_for_writing(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    database = sqlite3.connect(path, check_same_thread=False)
+    migrate(database)
+    database.execute("PRAGMA journal_mode = WAL")
+    # A ruling that has been announced must outlive a power cut, not only a crash.
+    database.execute("PRAGMA synchronous = FULL")
+    return database
+
+
+def _open_for_reading(path: Path) -> sqlite3.Connection:
+    """A journal that does not exist yet reads as an empty one, and is not created."""
+    if path.exists():
+        database = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+        if version_of(database):
+            return database
+        database.close()
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    migrate(database)
+    return database
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def _read_match(row: _Row) -> StoredMatch:
+    return StoredMatch(row[0], row[1], json.loads(row[2]))
+
+
+def _read_record(row: _Row) -> Record:
+    return Record(row[0], row[1], row[2], json.loads(row[3]), json.loads(row[4]), row[5])

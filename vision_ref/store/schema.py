@@ -1,0 +1,43 @@
+"""The journal's tables, as the steps that bring any older file up to date."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from vision_ref.domain.errors import InputError
+
+# A file's version is the number of steps that it has had. Add steps; never change one that has been released.
+MIGRATIONS = (
+    """
+    CREATE TABLE matches (id INTEGER PRIMARY KEY, at TEXT NOT NULL, terms TEXT NOT NULL);
+    CREATE TABLE contexts (id INTEGER PRIMARY KEY, document TEXT NOT NULL);
+    CREATE TABLE records (
+        id INTEGER PRIMARY KEY,
+        match INTEGER NOT NULL REFERENCES matches,
+        at TEXT NOT NULL,
+        entry TEXT NOT NULL,
+        ruling TEXT,
+        context INTEGER REFERENCES contexts
+    );
+    CREATE INDEX records_of_match ON records (match, id);
+    CREATE TRIGGER records_are_not_changed BEFORE UPDATE ON records
+        BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+    CREATE TRIGGER records_are_not_deleted BEFORE DELETE ON records
+        BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+    """,
+)
+
+
+def version_of(database: sqlite3.Connection, newest: int = len(MIGRATIONS)) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > newest:
+        raise InputError(
+            f"The journal has version {version}, and this vision-ref reads up to {newest}: upgrade vision-ref."
+        )
+    return version
+
+
+def migrate(database: sqlite3.Connection, steps: Sequence[str] = MIGRATIONS) -> None:
+    """Each step commits together with its version number, or not at all."""
+    for done in range(version_of(database, len(steps)), len(steps)):
+        with database:
+            database.executescript(f"BEGIN IMMEDIATE; {steps[done]}; PRAGMA user_version = {done + 1};")

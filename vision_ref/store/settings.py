@@ -1,0 +1,123 @@
+"""A table's settings: one TOML file, which flags override."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from vision_ref.domain.balls import BallSet
+from vision_ref.domain.documents import Document
+from vision_ref.domain.errors import InputError
+from vision_ref.domain.text import decode_text
+
+_LARGEST_FILE_BYTES = 64 << 10
+_PATHS = ("calibration", "model")
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _as_typed(value: object) -> object:
+    """TOML's booleans and lists, as they would be typed after a flag."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ",".join(str(_as_typed(item)) for item in value) if isinstance(value, list) else value
+
+
+_Typed = Annotated[str, BeforeValidator(_as_typed)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False
+    )
+
+
+class CameraSettings(_Section):
+    """What a USB camera is asked for."""
+
+    width: int = Field(1920, ge=320, le=4096)
+    height: int = Field(1080, ge=240, le=4096)
+    fps: int = Field(60, ge=15, le=240)
+
+
+class FootageSettings(_Section):
+    record: bool = True
+    keep_days: float = Field(30, gt=0)
+    budget_gb: float = Field(10, gt=0)
+
+
+class Settings(_Section):
+    name: str = Field("", max_length=40)
+    source: str | None = Field(None, repr=False)
+    board: str | None = None
+    host: str = Field("127.0.0.1", min_length=1)
+    port: int = Field(8420, ge=0, le=65535)
+    pin: str | None = Field(None, pattern=r"^[0-9]{4,12}$", repr=False)
+    host_names: tuple[str, ...] = ()
+    table: str | None = None
+    balls: Annotated[BallSet | None, BeforeValidator(_lower)] = None
+    ball_mm: float | None = None
+    corners: _Typed | None = None
+    calibration: Path | None = None
+    model: Path | None = None
+    rules: Annotated[str, BeforeValidator(_lower)] = "pub"
+    house: dict[str, _Typed] = Field(default_factory=dict)
+    shot_clock_s: int = Field(0, ge=0, le=600)
+    trial: bool = False
+    collect: bool = False
+    camera: CameraSettings = CameraSettings()
+    footage: FootageSettings = FootageSettings()
+
+
+def load_settings(data: Path, file: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Settings:
+    """Reads `file`, or else the data folder's settings.toml if it has one. An override of None is no override."""
+    path = file or data / "settings.toml"
+    stored = _read(path) if file or path.exists() else {}
+    _validate(stored, f"{path}: ")
+    given = {name: value for name, value in (overrides or {}).items() if value is not None}
+    # House rules belong to their game, so a flag that names another game leaves the file's behind.
+    same_game = _lower(given.get("rules")) in (None, _lower(stored.get("rules", "pub")))
+    house = (stored.get("house", {}) if same_game else {}) | given.get("house", {})
+    return _validate(stored | given | {"house": house}, "--")
+
+
+def _read(path: Path) -> Document:
+    with path.open("rb") as file:
+        content = file.read(_LARGEST_FILE_BYTES + 1)
+    if len(content) > _LARGEST_FILE_BYTES:
+        raise InputError(f"{path} is over {_LARGEST_FILE_BYTES >> 10} kB: name a settings file.")
+    try:
+        stored = _plain_keys(tomllib.loads("\n".join(decode_text(content).splitlines())))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f'{path} is not TOML: {error}. Text goes in quotes, as in rules = "pub".') from error
+    beside = {name: path.parent / Path(stored[name]).expanduser() for name in _PATHS if type(stored.get(name)) is str}
+    return stored | beside
+
+
+def _plain_keys(section: Document) -> Document:
+    """`Ball-MM` is `ball_mm`. House rules keep their hyphens, as after `--set`."""
+    plain = {name.strip().lower().replace("-", "_"): value for name, value in section.items()}
+    return {k: _plain_keys(v) if isinstance(v, dict) and k != "house" else v for k, v in plain.items()}
+
+
+def _validate(values: Document, origin: str) -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            raise InputError(f"{origin}unknown setting {name!r}: the nearest are {_nearest(name)}.") from None
+        reason = "it should be 4 to 12 digits, in quotes" if name == "pin" else first["msg"].lower()
+        raise InputError(f"{origin}{name} cannot be used: {reason}.") from None
+
+
+def _nearest(name: str) -> str:
+    nested = {"camera": CameraSettings, "footage": FootageSettings}
+    known = [*Settings.model_fields, *(f"{key}.{field}" for key, kind in nested.items() for field in kind.model_fields)]
+    return ", ".join(difflib.get_close_matches(name, known, n=3, cutoff=0))

@@ -1,0 +1,31 @@
+"""The address at which a phone can reach this computer."""
+
+import socket
+import sys
+from contextlib import suppress
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+# Linux's request for an interface's address, and where the address lies in the answer.
+_SIOCGIFADDR, _ADDRESS_BYTES = 0x8915, slice(20, 24)
+_VIRTUAL_INTERFACES = ("lo", "docker", "br-", "veth", "virbr")
+
+
+def url_of(host: str, port: int) -> str:
+    if host in _EVERY_ADDRESS:
+        host = (host == "0.0.0.0" and _interface_address()) or socket.gethostname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _interface_address() -> str | None:
+    if sys.platform != "linux":
+        return None
+    import fcntl
+
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe, suppress(OSError):
+        for _, name in socket.if_nameindex():
+            if not name.startswith(_VIRTUAL_INTERFACES):
+                with suppress(OSError):
+                    return socket.inet_ntoa(
+                        fcntl.ioctl(probe, _SIOCGIFADDR, name.encode().ljust(256, b"\0"))[_ADDRESS_BYTES]
+                    )
+    return None

@@ -1,0 +1,126 @@
+"""Who may ask what: host names, origins, request sizes and the club's PIN."""
+
+import hmac
+import ipaddress
+import math
+import secrets
+import socket
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException, Request
+
+LARGEST_BODY_BYTES = 64 << 10
+# What a scoreboard needs. Everything else under /api/ changes a match, shows footage or tells of past matches.
+_OPEN_TO_READ = frozenset(f"/api/{name}" for name in ("state", "events", "health", "games", "qr.svg", "unlock"))
+# Wrong PINs allowed in a window: enough for cold fingers, and months for guessing six digits from many addresses.
+_WINDOW_S, _TRIES_EACH, _TRIES_IN_ALL = 300, 5, 20
+
+
+def is_loopback(host: str) -> bool:
+    address = _ip_address(host)
+    return address.is_loopback if address else host.lower() == "localhost"
+
+
+def _ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(text)
+    except ValueError:
+        return None
+
+
+class Guard:
+    """With no PIN, everything is open to whoever can connect, so a PIN is required beyond loopback."""
+
+    def __init__(
+        self,
+        host: str,
+        pin: str | None,
+        names: Iterable[str] = (),
+        key: str | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.on_network = not is_loopback(host)
+        if self.on_network and not pin:
+            raise ValueError("Listening on a network needs a PIN.")
+        machine = socket.gethostname().lower()
+        own_names = {machine, f"{machine}.local", host.lower()} if self.on_network else set()
+        self._names = own_names | {name.lower() for name in names}
+        self._pin = pin
+        self.token = hmac.new((key or secrets.token_hex()).encode(), (pin or "").encode(), "sha256").hexdigest()
+        # Cookies ignore ports, so tables that share a computer need cookies of different names.
+        self.cookie = f"vision-ref-{self.token[:6]}"
+        self._clock = clock
+        self._wrong_tries: deque[tuple[float, str]] = deque(maxlen=_TRIES_IN_ALL)
+
+    def admit(self, request: Request) -> None:
+        """Raises the refusal, if there is one."""
+        self._check_host(request)
+        _check_origin(request)
+        _check_size(request)
+        if _is_private(request) and not self.is_unlocked(request):
+            self.check_pin(request, request.headers.get("x-pin"))
+
+    def is_unlocked(self, request: Request) -> bool:
+        return not self._pin or _same(request.cookies.get(self.cookie, ""), self.token)
+
+    def check_pin(self, request: Request, pin: str | None) -> None:
+        if not self._pin:
+            return
+        if pin is None:
+            raise HTTPException(401, "This needs the club's PIN.")
+        client = request.client.host if request.client else ""
+        if wait_s := self._wait_s(client):
+            raise HTTPException(429, f"Too many wrong PINs: try again in {wait_s} s.", {"Retry-After": str(wait_s)})
+        if not _same(pin.strip(), self._pin):
+            self._wrong_tries.append((self._clock(), client))
+            raise HTTPException(401, "That is not the PIN.")
+
+    def _wait_s(self, client: str) -> int:
+        since_s = self._clock() - _WINDOW_S
+        recent = [(t_s, who) for t_s, who in self._wrong_tries if t_s > since_s]
+        own = [attempt for attempt in recent if attempt[1] == client]
+        barring = own if len(own) >= _TRIES_EACH else recent if len(recent) >= _TRIES_IN_ALL else []
+        return math.ceil(barring[0][0] - since_s) if barring else 0
+
+    def _check_host(self, request: Request) -> None:
+        """A name that someone else controls can be pointed at this computer. A bare address cannot."""
+        try:
+            name = (urlsplit(f"//{request.headers.get('host', '')}").hostname or "").rstrip(".")
+        except ValueError:
+            name = ""
+        if not (is_loopback(name) or name in self._names or (self.on_network and _ip_address(name))):
+            raise HTTPException(403, "Unknown host name: use this computer's address, or add the name to host_names.")
+
+
+def _same(given: str, right: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), right.encode())
+
+
+def _is_api(request: Request) -> bool:
+    return str(request.scope["path"]).startswith("/api/")
+
+
+def _is_private(request: Request) -> bool:
+    path = request.scope["path"]
+    if request.method in ("GET", "HEAD"):
+        return _is_api(request) and path not in _OPEN_TO_READ
+    return bool(path != "/api/unlock")
+
+
+def _check_origin(request: Request) -> None:
+    origin = request.headers.get("origin")
+    foreign = origin is not None and origin.lower().partition("://")[2] != request.headers["host"].lower()
+    # Pictures and videos in another site's page are fetched without an Origin.
+    embedded = _is_api(request) and request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    if foreign or embedded:
+        raise HTTPException(403, "Requests from other sites are refused.")
+
+
+def _check_size(request: Request) -> None:
+    if "transfer-encoding" in request.headers:
+        raise HTTPException(411, "Send the body with a Content-Length.")
+    if int(request.headers.get("content-length", 0)) > LARGEST_BODY_BYTES:
+        raise HTTPException(413, f"A request may have up to {LARGEST_BODY_BYTES >> 10} kB.")

@@ -1,0 +1,135 @@
+"""The web server that every page and route joins."""
+
+import socket
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import uvicorn
+from fastapi import APIRouter, Body, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from vision_ref.domain.documents import Document
+from vision_ref.domain.errors import InputError
+from vision_ref.web.addresses import url_of
+from vision_ref.web.guard import Guard
+
+_STATIC = Path(__file__).with_name("static")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; media-src 'self' data: blob:; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+_UNLOCKED_FOR_S = 30 * 24 * 3600
+_MOST_CONNECTIONS = 200
+# How long a download or a stalled browser may hold up a shutdown.
+_GRACE_S = 2
+
+
+def page(name: str) -> FileResponse:
+    return FileResponse(_STATIC / f"{name}.html")
+
+
+def build_app(guard: Guard, routers: Iterable[APIRouter]) -> FastAPI:
+    # FastAPI's documentation pages load their scripts from outside.
+    app = FastAPI(openapi_url=None)
+    for router in (_unlock_router(guard), *routers):
+        app.include_router(router)
+    app.add_api_route("/favicon.ico", lambda: FileResponse(_STATIC / "icon.svg"))
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    for kind in (InputError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _refusal)
+    app.add_middleware(_Guarded, guard=guard)
+    return app
+
+
+@contextmanager
+def serving(app: FastAPI, host: str, port: int) -> Iterator[str]:
+    """Serves on a thread of its own, and gives the address. Connections queue from the start."""
+    config = uvicorn.Config(
+        app,
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        limit_concurrency=_MOST_CONNECTIONS,
+        timeout_graceful_shutdown=_GRACE_S,
+    )
+    server = uvicorn.Server(config)
+    with _listen(host, port) as listener:
+        address = url_of(host, listener.getsockname()[1])
+        thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join(2 * _GRACE_S)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise InputError(f"Cannot listen on {host} port {port} ({reason}): choose another --host or --port.") from error
+    # Connections inherit this; without it a small push can wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _unlock_router(guard: Guard) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/api/unlock")
+    async def is_unlocked(request: Request) -> Document:
+        return {"unlocked": guard.is_unlocked(request)}
+
+    @router.post("/api/unlock")
+    async def unlock(pin: Annotated[str, Body(embed=True)], request: Request, response: Response) -> Document:
+        guard.check_pin(request, pin)
+        response.set_cookie(guard.cookie, guard.token, max_age=_UNLOCKED_FOR_S, httponly=True, samesite="strict")
+        return {"unlocked": True}
+
+    return router
+
+
+def _refusal(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return JSONResponse({"error": f"{first['loc'][-1]!a}: {first['msg']!a}".replace("'", "")}, 400)
+    return JSONResponse({"error": str(error).encode(errors="replace").decode()}, 400)
+
+
+class _Guarded:
+    """Puts the guard before every request, and the safety headers on every answer."""
+
+    def __init__(self, app: ASGIApp, guard: Guard) -> None:
+        self._app, self._guard = app, guard
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        request, answer = Request(scope), self._app
+        try:
+            self._guard.admit(request)
+        except HTTPException as error:
+            answer = _refusal(request, error)
+        await answer(scope, receive, send_with_headers)

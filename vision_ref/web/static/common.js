@@ -1,0 +1,124 @@
+// What every page shares: building elements, talking to the referee, and the PIN.
+
+// The server speaks every 5 s, so a connection this quiet has died without saying so.
+const SILENCE_MS = 15000;
+const RETRY_MS = 1000;
+const TOAST_MS = 5000;
+const TABS = [["scoreboard", "/", "Scoreboard"], ["console", "/console", "Console"], ["replay", "/replay", "Replay"], ["setup", "/setup", "Set-up"]];
+
+const present = children => children.flat(Infinity).filter(child => child || child === 0);
+
+function build(element, props, children) {
+  for (const [name, value] of Object.entries(props ?? {})) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+// Strings become text nodes, so nothing that a person typed is ever read as markup.
+export const h = (tag, props, ...children) => build(document.createElement(tag), props, children);
+export const svg = (tag, props, ...children) => build(document.createElementNS("http://www.w3.org/2000/svg", tag), props, children);
+export const fill = (element, ...children) => element.replaceChildren(...present(children));
+export const byId = id => document.getElementById(id);
+
+export function tabs(current) {
+  return h("nav", { class: "tabs" }, TABS.map(([name, href, label]) => h("a", { href, "aria-current": name === current && "page" }, label)));
+}
+
+export function toast(text) {
+  document.querySelector(".toast")?.remove();
+  const element = h("div", { class: "toast", role: "alert", popover: "manual" }, text);
+  document.body.append(element);
+  element.showPopover?.();
+  setTimeout(() => element.remove(), TOAST_MS);
+}
+
+export function sheet(title, ...content) {
+  const close = h("button", { type: "button", "aria-label": "Close", onclick: () => dialog.close() }, "✕");
+  const dialog = h("dialog", { "aria-label": title }, h("div", { class: "card" }, h("header", {}, h("h2", {}, title), close), content));
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+async function request(path, body) {
+  const posting = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(path, body === undefined ? {} : posting).catch(() => {
+    throw new Error("The referee cannot be reached.");
+  });
+  const answer = await response.json().catch(() => ({}));
+  if (response.ok) return answer;
+  throw Object.assign(new Error(answer.error ?? `The referee answered ${response.status}.`), { status: response.status });
+}
+
+let asking = null;
+
+function askForPin() {
+  asking ??= new Promise((resolve, reject) => {
+    const input = h("input", { type: "password", inputmode: "numeric", autocomplete: "off", required: true, autofocus: true, "aria-label": "PIN" });
+    const problem = h("p", { role: "alert" });
+    const onsubmit = event => {
+      event.preventDefault();
+      request("/api/unlock", { pin: input.value }).then(
+        () => { resolve(); dialog.close(); },
+        error => { problem.textContent = error.message; input.value = ""; },
+      );
+    };
+    const dialog = sheet("The club's PIN", h("form", { class: "grid", onsubmit }, input, h("button", { class: "primary" }, "Unlock")), problem);
+    dialog.addEventListener("close", () => reject(new Error("This needs the club's PIN.")));
+  }).finally(() => { asking = null; });
+  return asking;
+}
+
+export async function unlock() {
+  if (!(await request("/api/unlock")).unlocked) await askForPin();
+}
+
+export async function api(path, body) {
+  try {
+    return await request(path, body);
+  } catch (error) {
+    if (error.status !== 401) throw error;
+    await askForPin();
+    return request(path, body);
+  }
+}
+
+let lastSeen = null;
+
+// `seen` is the last record that this page has shown, so a double tap or a stale screen changes nothing.
+export async function send(command) {
+  try {
+    await api("/api/commands", { seen: lastSeen ?? (await api("/api/state")).seen, ...command });
+    return true;
+  } catch (error) {
+    toast(error.message);
+    return false;
+  }
+}
+
+export function watch(onState, { onBalls, onConnection } = {}) {
+  let source, timer;
+  const drop = () => { source?.close(); clearTimeout(timer); };
+  const retry = () => { drop(); onConnection?.(false); timer = setTimeout(connect, RETRY_MS); };
+  const alive = () => { clearTimeout(timer); timer = setTimeout(retry, SILENCE_MS); };
+  const listen = (topic, handle) => source.addEventListener(topic, event => { alive(); handle?.(JSON.parse(event.data)); });
+
+  function connect() {
+    drop();
+    source = new EventSource("/api/events");
+    source.onerror = retry;
+    source.onopen = () => onConnection?.(true);
+    alive();
+    listen("state", state => { lastSeen = state.seen; onState(state); });
+    listen("balls", onBalls);
+    listen("alive");
+  }
+
+  // A browser allows six connections to a server, so a hidden tab gives its own back.
+  document.addEventListener("visibilitychange", () => (document.hidden ? drop() : connect()));
+  connect();
+}

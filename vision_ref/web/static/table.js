@@ -1,0 +1,98 @@
+// The table from above, with the head on the left. SVG units are table millimetres.
+import { fill, svg } from "./common.js";
+
+const RAIL_MM = 110;
+const CUSHION_MM = 42;
+const HOLE_MM = 58;
+// A pocket's touch target: about a fingertip when the table fills a phone.
+const REACH_MM = 135;
+const D_RADIUS_MM = 150;
+const NUMBER_COLOURS = ["#f5c518", "#2160d6", "#dc2f2f", "#7338ad", "#f0801f", "#169a4c", "#8a2c22"];
+const COLOURS = { cue: "#fbf8ee", black: "#101214", red: "#dc2f2f", yellow: "#f5c518" };
+export const POCKETS = ["head-left", "side-left", "foot-left", "head-right", "side-right", "foot-right"];
+
+const numberOf = id => (/^\d+$/.test(id) ? Number(id) : null);
+
+export function ballColour(id) {
+  const number = numberOf(id);
+  return number ? NUMBER_COLOURS[(number - 1) % 8] : COLOURS[id.split("-")[0]] ?? "#8894a0";
+}
+
+export const ballName = id => (id === "cue" ? "white" : id.replace("-", " "));
+
+// A ball of radius 10. Reds and yellows carry a letter, for people who cannot tell them by colour.
+function ballShape(id) {
+  const number = numberOf(id), striped = number > 8;
+  const label = number ?? { black: "8", red: "R", yellow: "Y" }[id.split("-")[0]];
+  const dark = number || id.startsWith("yellow");
+  return svg("g", { "data-ball": id },
+    svg("circle", { r: 10, fill: striped ? COLOURS.cue : ballColour(id) }),
+    striped && svg("path", { d: "M-8-6H8A10 10 0 0 1 8 6H-8A10 10 0 0 1-8-6Z", fill: ballColour(id) }),
+    number && svg("circle", { r: 5.4, fill: "#fff" }),
+    svg("circle", { r: 10, fill: "none", stroke: id === "black" ? "#c8d0d6" : "#0007", "stroke-width": .9 }),
+    label && svg("text", { y: number ? 2.7 : 3.7, "text-anchor": "middle", "font-size": number ? 7.5 : 10.5, "font-weight": 700, fill: dark ? "#111" : "#fff" }, String(label)));
+}
+
+export const ballIcon = id => svg("svg", { class: "ball-icon", viewBox: "-11 -11 22 22", role: "img", "aria-label": ballName(id) }, ballShape(id));
+
+export class TableView {
+  constructor(element, { length_mm, width_mm, ball_mm }) {
+    Object.assign(this, { element, length_mm, width_mm, ball_mm });
+    this.overlay = svg("g");
+    this.balls = svg("g", { "pointer-events": "none" });
+    this.shapes = new Map();
+    this.pockets = POCKETS.map(name => this.#pocket(name));
+    const margin = REACH_MM + 50;
+    element.classList.add("table");
+    element.setAttribute("viewBox", `${-margin} ${-margin} ${length_mm + 2 * margin} ${width_mm + 2 * margin}`);
+    const layer = (name, out, rx) => svg("rect", { class: name, x: -out, y: -out, width: length_mm + 2 * out, height: width_mm + 2 * out, rx });
+    fill(element, layer("rail", RAIL_MM, 70), layer("cushion", CUSHION_MM, 10), layer("cloth", 0, 0), this.#markings(), this.pockets, this.overlay, this.balls);
+  }
+
+  // Without the margin that a finger needs round the pockets.
+  crop() {
+    this.element.setAttribute("viewBox", `${-RAIL_MM} ${-RAIL_MM} ${this.length_mm + 2 * RAIL_MM} ${this.width_mm + 2 * RAIL_MM}`);
+    return this;
+  }
+
+  #markings() {
+    const baulk = this.length_mm / 5, middle = this.width_mm / 2, r = D_RADIUS_MM;
+    const d = `M${baulk} 0V${this.width_mm}M${baulk} ${middle - r}a${r} ${r} 0 0 0 0 ${2 * r}`;
+    return [svg("path", { class: "marking", d }), svg("circle", { class: "marking", cx: this.length_mm * .75, cy: middle, r: 4 })];
+  }
+
+  #pocket(name) {
+    const [end, side] = name.split("-"), setback = end === "side" ? 45 : 22;
+    const x = { head: -setback, side: this.length_mm / 2, foot: this.length_mm + setback }[end];
+    const y = side === "left" ? -setback : this.width_mm + setback;
+    const onclick = () => this.choose?.(name);
+    const onkeydown = event => ["Enter", " "].includes(event.key) && onclick();
+    return svg("g", { class: "pocket", "data-pocket": name, transform: `translate(${x} ${y})`, onclick, onkeydown },
+      svg("circle", { class: "reach", r: REACH_MM }), svg("circle", { class: "hole", r: HOLE_MM }), svg("path", { class: "tick", d: "M-26 2l18 20 34-42" }));
+  }
+
+  set onPocket(choose) {
+    this.choose = choose;
+    this.element.classList.toggle("choosing", Boolean(choose));
+    for (const pocket of this.pockets) {
+      const props = { role: "button", tabindex: 0, "aria-label": `${pocket.dataset.pocket} pocket` };
+      for (const [name, value] of Object.entries(props)) choose ? pocket.setAttribute(name, value) : pocket.removeAttribute(name);
+    }
+  }
+
+  markPocket(name) {
+    for (const pocket of this.pockets) pocket.classList.toggle("marked", pocket.dataset.pocket === name);
+  }
+
+  showBalls(balls) {
+    const gone = new Set(this.shapes.keys());
+    for (const { id, x_mm, y_mm } of balls) {
+      if (!gone.delete(id)) this.shapes.set(id, this.balls.appendChild(ballShape(id)));
+      this.shapes.get(id).setAttribute("transform", `translate(${x_mm} ${y_mm}) scale(${this.ball_mm / 20})`);
+    }
+    for (const id of gone) {
+      this.shapes.get(id).remove();
+      this.shapes.delete(id);
+    }
+  }
+}
