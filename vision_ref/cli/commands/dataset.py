@@ -1,0 +1,127 @@
+"""`vision-ref dataset`: collect, check, exchange and count training data."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from vision_ref.cli.options import DataOption, JsonOption, data_folder, print_json
+from vision_ref.dataset.choices import Format, SplitBy
+from vision_ref.dataset.classes import Detail, parse_class_map
+from vision_ref.domain.documents import Document
+
+_T = TypeVar("_T")
+
+SplitByOption = Annotated[SplitBy, typer.Option("--split-by", case_sensitive=False, help="What is never divided.")]
+HoldOutOption = Annotated[list[str] | None, typer.Option("--hold-out", help="A source to hold out; repeatable.")]
+
+
+def register(app: typer.Typer) -> None:
+    dataset = typer.Typer(help="Collect, check, export and import training data.", rich_markup_mode=None)
+    for command in (export, import_, stats, delete):
+        dataset.command(command.__name__.rstrip("_"))(command)
+    app.add_typer(dataset, name="dataset")
+
+
+def export(
+    out: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="Boxes, tracks or shots.")
+    ] = Format.YOLO,
+    classes: Annotated[Detail, typer.Option(case_sensitive=False, help="How finely balls are named.")] = Detail.NUMBER,
+    split_by: SplitByOption = SplitBy.MATCH,
+    hold_out: HoldOutOption = None,
+    unchecked: Annotated[bool, typer.Option("--unchecked", help="Include frames that await checking.")] = False,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the data set out: yolo or coco for boxes, mot for tracks, jsonl for shots, events and rulings."""
+    from vision_ref.dataset import exporting
+    from vision_ref.dataset.selection import select
+    from vision_ref.dataset.stats import statistics
+    from vision_ref.dataset.store import Store
+
+    store = Store(data_folder(data))
+    chosen = select(
+        store, by=split_by, hold_out=hold_out or (), unchecked=unchecked, detail=classes, shots=form.of_shots
+    )
+    notes = exporting.export(chosen, form, out)
+    counts = statistics(chosen)
+    what = f"{counts['shots']} shots" if form.of_shots else f"{counts['frames']} frames with {counts['labels']} balls"
+    _report(as_json, counts | {"notes": notes}, f"Wrote {what} to {out}.", *notes)
+
+
+def import_(
+    path: Annotated[Path, typer.Argument(help="The folder or zip of a YOLO or COCO set.")],
+    pairs: Annotated[
+        list[str] | None, typer.Option("--map", help="THEIRS=OURS: a kind, a number, ball, skip or group; repeatable.")
+    ] = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add a YOLO or COCO set, or take back corrections made in CVAT, Label Studio or Roboflow."""
+    from dataclasses import asdict
+
+    from vision_ref.dataset.importing import import_set
+    from vision_ref.dataset.store import Store
+
+    done = import_set(Store(data_folder(data)), path, parse_class_map(pairs or ()), _progress("Importing"))
+    _report(
+        as_json,
+        asdict(done),
+        f"Added {done.added} frames ({done.held} await checking), corrected {done.corrected}; "
+        f"{done.unchanged} were there already. Left out {done.skipped_boxes} boxes that are not single balls.",
+    )
+
+
+def stats(
+    sheet: Annotated[
+        Path | None, typer.Option(help="Where the contact sheet goes; by default into the data folder.")
+    ] = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the sources and the balance of classes, and draw a contact sheet."""
+    from vision_ref.dataset.selection import everything
+    from vision_ref.dataset.sheet import contact_sheet
+    from vision_ref.dataset.stats import statistics, summary
+    from vision_ref.dataset.store import Store
+    from vision_ref.video.pictures import write_picture
+
+    store = Store(data_folder(data))
+    whole = everything(store)
+    counts, sheet = statistics(whole), sheet or store.sheet
+    if not whole.samples:
+        _report(as_json, counts | {"sheet": None}, "No frames yet: add some with `vision-ref dataset collect VIDEO`.")
+        return
+    write_picture(sheet, contact_sheet(store, whole.samples))
+    _report(as_json, counts | {"sheet": str(sheet)}, *summary(counts), f"Contact sheet: {sheet}")
+
+
+def delete(
+    source: Annotated[str, typer.Argument(help="An id or a name from `dataset stats`.")], data: DataOption = None
+) -> None:
+    """Delete one source with all its frames, labels and shots."""
+    from vision_ref.dataset.store import Store
+
+    store = Store(data_folder(data))
+    found = store.source_named(source)
+    print(f"Deleted {found.id} and its {store.delete_source(found.id)} frames.")
+
+
+def _report(as_json: bool, document: Document, *lines: str) -> None:
+    if as_json:
+        print_json(document)
+    else:
+        print(*lines, sep="\n")
+
+
+def _progress(title: str) -> Callable[[Sequence[_T]], Iterable[_T]]:
+    from rich.console import Console
+    from rich.progress import track
+
+    return lambda items: track(
+        items, title, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    )

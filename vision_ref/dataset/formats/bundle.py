@@ -1,0 +1,116 @@
+"""Somebody else's data set, as a folder or a zip, and what a format's reader finds in it."""
+
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+from vision_ref.dataset.samples import Box
+from vision_ref.domain.errors import InputError
+from vision_ref.domain.text import decode_text
+
+PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
+MOST_FILES = 200_000
+LARGEST_TEXT_BYTES = 200_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignBox:
+    name: str
+    # Left, top, width and height as shares of the picture's sides.
+    shares: Box
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignPicture:
+    path: Path
+    # None when nothing says whether the picture was ever labelled.
+    boxes: tuple[ForeignBox, ...] | None
+    stated_size_px: tuple[float, float] | None = None
+
+
+class Bundle:
+    """Only files under the root are ever opened, whatever path a label file gives."""
+
+    def __init__(self, root: Path, title: Path, chosen: Path | None = None) -> None:
+        self.root, self.title, self.chosen = root, title, chosen
+        found = list(islice(root.rglob("*"), MOST_FILES + 1))
+        if len(found) > MOST_FILES:
+            raise InputError(f"{title} holds more than {MOST_FILES:,} files: import it in parts.")
+        self.files = sorted(path for path in found if path.is_file() and not _is_litter(path.relative_to(root)))
+        self.pictures = [path for path in self.files if path.suffix.lower() in PICTURE_SUFFIXES]
+        self._by_stem = defaultdict(list)
+        for path in self.pictures:
+            self._by_stem[path.stem.casefold()].append(path)
+
+    def with_suffix(self, *suffixes: str) -> list[Path]:
+        return [path for path in self.files if path.suffix.lower() in suffixes]
+
+    def where(self, path: Path, line: int | None = None) -> str:
+        return f"{self.title / path.relative_to(self.root)}" + ("" if line is None else f", line {line}")
+
+    def text(self, path: Path) -> str:
+        if path.stat().st_size > LARGEST_TEXT_BYTES:
+            raise InputError(f"{self.where(path)} is over {LARGEST_TEXT_BYTES // 10**6} MB: import it in parts.")
+        try:
+            return decode_text(path.read_bytes())
+        except InputError as error:
+            raise InputError(f"{self.where(path)}: {error}") from None
+
+    def picture_named(self, stated: str, near: Path) -> Path | None:
+        """Tools write paths of the machine that they ran on, so go by the name, and then by the folders in common."""
+        for text in (stated, unquote(stated)):
+            path = PurePosixPath(text.replace("\\", "/").casefold())
+            if found := self._by_stem.get(path.stem):
+                hints = {*path.parts, *_folders(near.relative_to(self.root)), near.stem.casefold().rpartition("_")[2]}
+                return max(found, key=lambda picture: self._likeness(picture, hints))
+        return None
+
+    def _likeness(self, picture: Path, hints: set[str]) -> tuple[int, bool]:
+        folders = _folders(picture.relative_to(self.root)) - {"images"}
+        return len(folders & hints) - len(folders - hints), picture.name.casefold() in hints
+
+
+def _folders(relative: Path) -> set[str]:
+    return {part.casefold() for part in relative.parent.parts}
+
+
+def _is_litter(relative: Path) -> bool:
+    return any(part.startswith(".") or part == "__MACOSX" for part in relative.parts)
+
+
+@contextmanager
+def open_bundle(path: Path) -> Iterator[Bundle]:
+    """A folder, a zip, or the set's data.yaml or COCO file."""
+    if path.is_dir():
+        yield Bundle(path, path)
+    elif not path.is_file():
+        raise InputError(f"{path} does not exist: give the folder or the zip of a YOLO or COCO set.")
+    elif path.suffix.lower() in (".json", ".yaml", ".yml"):
+        path = path.absolute()
+        root = path.parent.parent if path.parent.name.lower() == "annotations" else path.parent
+        yield Bundle(root, root, path)
+    else:
+        with tempfile.TemporaryDirectory(prefix="vision-ref-") as folder:
+            _unzip(path, Path(folder))
+            yield Bundle(Path(folder), path)
+
+
+def _unzip(path: Path, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+            if len(members) > MOST_FILES or sum(m.file_size for m in members) > shutil.disk_usage(folder).free / 2:
+                raise InputError(f"{path} is too large to unpack in {folder.parent}: unzip it and give the folder.")
+            for member in members:
+                member.filename = member.filename.replace("\\", "/")
+                archive.extract(member, folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(f"{path} cannot be unzipped ({error}): give the folder or the zip of a set.") from None
