@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from av import VideoFrame, VideoStream
 from av.container import InputContainer
+from av.format import Flags
 from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
@@ -37,7 +38,9 @@ def refuse_oversized(size_px: tuple[int, int], name: str) -> None:
 
 
 def stated_fps(track: VideoStream) -> float | None:
-    rates = (float(rate) for rate in (track.average_rate, track.guessed_rate) if rate)
+    # A bare stream's average is FFmpeg's default, whereas its guess comes from the codec's own header.
+    bare = track.container.format.flags & Flags.no_timestamps.value
+    rates = (float(rate) for rate in (None if bare else track.average_rate, track.guessed_rate) if rate)
     return next((rate for rate in rates if 0 < rate <= _FASTEST_FPS), None)
 
 

@@ -29,11 +29,10 @@ _OPTIONS = DECODER_LIMITS | {
 def address_without_secrets(url: str) -> str:
     """Scheme and host alone, as cameras also take their passwords in the path and the query."""
     scheme, _, rest = url.partition("://")
-    if "@" in re.split(r"[?;]", rest)[0] and "=" not in rest.rpartition("@")[0].partition("/")[2]:
-        rest = rest.rpartition("@")[2]
-    host = re.split(r"[/?#;]", rest)[0].rpartition("@")[2]
-    # Anything else is the start of a password with a delimiter in it.
-    return f"{scheme.lower()}://{host if re.fullmatch(r'([^:]+|.+])(:[0-9]+)?', host) else 'camera'}"
+    login, _, place = rest.rpartition("@")
+    # Then the @ may be in a password that follows the host, so there is no telling which part is safe.
+    host = "camera" if re.search(r"[?=;]", login) else re.split(r"[/?#;]", place)[0]
+    return f"{scheme.lower()}://{host}"
 
 
 class Stream(Source):
