@@ -1,0 +1,146 @@
+"""The player, as rounded limbs that move: down on a shot with a cue, or reaching over the table."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from vision_ref.sim.kit import Kit, unit
+
+# From stepping in to the strike, and from the strike to being gone.
+ADDRESS_S, WITHDRAW_S = 1.3, 0.8
+_STEP_IN_S, _FOLLOW_S, _DELIVERY_S = 0.4, 0.25, 0.08
+_BACKSWING_MM, _NEAREST_MM, _FOLLOW_MM = 95.0, 12.0, 35.0
+# Far enough beyond the rail to be out of any picture that the table fills.
+_CLEAR_MM = 450.0
+
+
+class Material(Enum):
+    SKIN = auto()
+    SLEEVE = auto()
+    HAIR = auto()
+    SHAFT = auto()
+    BUTT = auto()
+    FERRULE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Limb:
+    material: Material
+    radius_mm: float
+    start: complex
+    start_height_mm: float
+    end: complex
+    end_height_mm: float
+
+
+@dataclass(frozen=True)
+class Cueing:
+    """Steps in, makes two practice strokes, strikes, follows through and stands up."""
+
+    kit: Kit
+    white: complex
+    direction: complex
+    strike_s: float
+
+    @property
+    def start_s(self) -> float:
+        return self.strike_s - ADDRESS_S
+
+    @property
+    def end_s(self) -> float:
+        return self.strike_s + WITHDRAW_S
+
+    def limbs(self, t_s: float) -> list[Limb]:
+        """Lowest first."""
+        arriving = 1 - (t_s - self.start_s) / _STEP_IN_S
+        leaving = (t_s - self.strike_s - _FOLLOW_S) / (WITHDRAW_S - _FOLLOW_S)
+        away, rail_mm = max(arriving, leaving, 0) ** 2, self.kit.to_rail_mm(self.white, -self.direction)
+        origin, raised_mm = self.white - self.direction * away * (rail_mm + _CLEAR_MM), 120 * math.sqrt(away)
+
+        def limb(material: Material, radius_mm: float, *ends: tuple[float, float, float]) -> Limb:
+            """Each end is so far behind the white, to its side and above the cloth."""
+            (a, a_mm), (b, b_mm) = ((origin - self.direction * complex(x, y), h + raised_mm) for x, y, h in ends)
+            return Limb(material, radius_mm, a, a_mm, b, b_mm)
+
+        def cue(material: Material, radius_mm: float, *from_tip_mm: float) -> Limb:
+            tip_mm = self.kit.white_mm / 2 + self._tip_gap_mm(t_s) + 5
+            return limb(material, radius_mm, *((tip_mm + x, 0, self.kit.white_mm / 2 + x / 11) for x in from_tip_mm))
+
+        body_mm = max(rail_mm + 180, 850)
+        return [
+            *(limb(Material.SKIN, 9, (190 + abs(y - 25) / 3, y, 12), (275, 15 + y / 2, 30)) for y in (-18, 12, 40, 68)),
+            limb(Material.SKIN, 35, (285, 28, 30), (330, 40, 35)),
+            limb(Material.SKIN, 30, (345, 46, 40), (570, 150, 90)),
+            cue(Material.SHAFT, 5.5, 12, 350),
+            cue(Material.SHAFT, 7.5, 350, 700),
+            cue(Material.SHAFT, 10, 700, 1000),
+            cue(Material.BUTT, 13, 1000, 1400),
+            cue(Material.FERRULE, 5, 0, 12),
+            limb(Material.SLEEVE, 46, (570, 150, 90), (body_mm + 120, 190, 260)),
+            limb(Material.SLEEVE, 150, (body_mm + 200, 70, 260), (body_mm + 520, 110, 220)),
+            limb(Material.HAIR, 80, (body_mm, 0, 300), (body_mm + 35, 5, 310)),
+        ]
+
+    def _tip_gap_mm(self, t_s: float) -> float:
+        left_s = self.strike_s - t_s
+        if left_s < 0:
+            return -_FOLLOW_MM * (1 - math.exp(left_s / 0.04))
+        if left_s < _DELIVERY_S:
+            return _BACKSWING_MM * (1 - (1 - left_s / _DELIVERY_S) ** 2)
+        swing = math.cos(4 * math.pi * (left_s - _DELIVERY_S) / (ADDRESS_S - _STEP_IN_S))
+        return _NEAREST_MM + (_BACKSWING_MM - _NEAREST_MM) * (1 + swing) / 2
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Where the fingertips are at one moment."""
+
+    t_s: float
+    at: complex
+    height_mm: float
+
+
+@dataclass(frozen=True)
+class Reaching:
+    """An arm from someone who stands in the direction `outward`; the hand goes straight from stop to stop."""
+
+    outward: complex
+    stops: tuple[Stop, ...]
+
+    @property
+    def start_s(self) -> float:
+        return self.stops[0].t_s
+
+    @property
+    def end_s(self) -> float:
+        return self.stops[-1].t_s
+
+    def limbs(self, t_s: float) -> list[Limb]:
+        times_s = [stop.t_s for stop in self.stops]
+        hand = complex(np.interp(t_s, times_s, [stop.at for stop in self.stops]))
+        height_mm = float(np.interp(t_s, times_s, [stop.height_mm for stop in self.stops]))
+
+        def limb(material: Material, radius_mm: float, start: complex, end: complex) -> Limb:
+            (a, a_mm), (b, b_mm) = ((hand + self.outward * at, height_mm + at.real / 4) for at in (start, end))
+            return Limb(material, radius_mm, a, a_mm, b, b_mm)
+
+        return [
+            *(limb(Material.SKIN, 9, complex(abs(y) / 2 - 8, y), complex(60, y * 0.8)) for y in (-33, -12, 12, 33)),
+            limb(Material.SKIN, 38, 60, 100),
+            limb(Material.SKIN, 31, 120, 330 + 20j),
+            limb(Material.SLEEVE, 48, 330 + 20j, 900 + 110j),
+        ]
+
+
+Gesture = Cueing | Reaching
+
+
+def nearest_side(kit: Kit, at: complex) -> complex:
+    """The direction in which someone would stand to reach this point."""
+    return unit(min((1, -1, 1j, -1j), key=lambda outward: kit.to_rail_mm(at, outward)) * (1 + 0.2j))
+
+
+def out_of_sight(kit: Kit, at: complex, outward: complex) -> complex:
+    return at + outward * (kit.to_rail_mm(at, outward) + _CLEAR_MM)

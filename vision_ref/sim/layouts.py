@@ -1,0 +1,73 @@
+"""Ways to set the balls out."""
+
+import cmath
+import math
+from collections.abc import Iterable
+from random import Random
+
+from vision_ref.domain.balls import BLACK, CUE, BallSet
+from vision_ref.domain.table import Point
+from vision_ref.sim.kit import Kit, Layout, point
+
+D_RADIUS_MM = 150.0
+# The English rack, row by row from the apex, with the black in the middle of the third.
+_RACK_COLOURS = "r yr rby yryr ryyry"
+# No rack is perfectly tight, and the gaps are what make each break different.
+_RACK_GAP_MM = 0.04
+_ELBOW_ROOM_MM = 25.0
+_COWBOY_SPOTS = {"1": 0.25, "5": 0.5, "3": 0.75}
+
+
+def fits(kit: Kit, layout: Layout, at: Point, room_mm: float = _ELBOW_ROOM_MM) -> bool:
+    clear = all(math.dist(at, other) >= kit.ball_mm + room_mm for other in layout.values())
+    return clear and kit.table.inset_mm(at) >= kit.ball_mm / 2 + room_mm
+
+
+def scattered(kit: Kit, balls: Iterable[str], rng: Random, around: Layout | None = None) -> Layout:
+    """Adds the balls at random to those in `around`."""
+    layout = dict(around or {})
+    for ball in balls:
+        while ball not in layout:
+            at = rng.uniform(0, kit.table.length_mm), rng.uniform(0, kit.table.width_mm)
+            if fits(kit, layout, at):
+                layout[ball] = at
+    return layout
+
+
+def in_hand(kit: Kit, layout: Layout, rng: Random) -> Point:
+    """A free place for the white, well inside the D and so inside the kitchen too."""
+    others = {ball: at for ball, at in layout.items() if ball != CUE}
+    while True:
+        offset = cmath.rect(rng.uniform(0.25, 0.85) * D_RADIUS_MM, math.pi + rng.uniform(-1.25, 1.25))
+        at = point(complex(*kit.table.spot_mm(0.2)) + offset)
+        if fits(kit, others, at, room_mm=3):
+            return at
+
+
+def cowboy_spot(kit: Kit, ball: str) -> Point:
+    return kit.table.spot_mm(_COWBOY_SPOTS[ball])
+
+
+def racked(kit: Kit, rng: Random) -> Layout:
+    """The opening layout, white included."""
+    if kit.balls is BallSet.COWBOY:
+        layout = {ball: cowboy_spot(kit, ball) for ball in _COWBOY_SPOTS}
+    else:
+        pitch_mm = kit.ball_mm + _RACK_GAP_MM
+        row_mm = pitch_mm * math.sqrt(3) / 2
+        apex = complex(*kit.table.spot_mm(0.75)) - (2 * row_mm if kit.english else 0)
+        places = [apex + complex(row * row_mm, (i - row / 2) * pitch_mm) for row in range(5) for i in range(row + 1)]
+        layout = {
+            ball: point(at + cmath.rect(rng.uniform(0, _RACK_GAP_MM / 2.2), rng.uniform(0, math.tau)))
+            for ball, at in zip(_rack_order(kit, rng), places, strict=True)
+        }
+    return layout | {CUE: in_hand(kit, layout, rng)}
+
+
+def _rack_order(kit: Kit, rng: Random) -> list[str]:
+    balls = [ball for ball in kit.balls.ids if ball not in (CUE, BLACK)]
+    if kit.english:
+        piles = {"r": iter(balls[:7]), "y": iter(balls[7:]), "b": iter([BLACK])}
+        return [next(piles[colour]) for colour in _RACK_COLOURS.replace(" ", "")]
+    rng.shuffle(balls)
+    return [*balls[:4], BLACK, *balls[4:]]
