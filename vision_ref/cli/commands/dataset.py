@@ -20,9 +20,22 @@ HoldOutOption = Annotated[list[str] | None, typer.Option("--hold-out", help="A s
 
 def register(app: typer.Typer) -> None:
     dataset = typer.Typer(help="Collect, check, export and import training data.", rich_markup_mode=None)
-    for command in (export, import_, stats, delete):
+    for command in (label, export, import_, stats, delete):
         dataset.command(command.__name__.rstrip("_"))(command)
     app.add_typer(dataset, name="dataset")
+
+
+def label(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8421, data: DataOption = None
+) -> None:
+    """Check and correct labels in a browser, the hardest frames first."""
+    from vision_ref.app.labelling import serve_labelling
+    from vision_ref.app.stopping import stop_requests
+    from vision_ref.dataset.store import Store
+
+    with stop_requests() as stop, serve_labelling(Store(data_folder(data)), port) as address:
+        print(f"Open {address}/ to check labels. Ctrl-C stops.", flush=True)
+        stop.wait()
 
 
 def export(

@@ -1,0 +1,97 @@
+import json
+import re
+import subprocess
+import sys
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.dataset.stores import LABELS, add_frame, store_of
+from tests.support.browser import TV, browser, page  # noqa: F401
+from vision_ref.app.labelling import serve_labelling
+from vision_ref.dataset.choices import Format
+from vision_ref.dataset.exporting import export
+from vision_ref.dataset.selection import select
+
+
+@pytest.fixture
+def store(tmp_path):
+    return store_of(tmp_path / "data", matches=1, frames=1)
+
+
+@pytest.fixture
+def address(store):
+    with serve_labelling(store, 0) as address:
+        yield address
+
+
+def press(page, keys):  # noqa: F811
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def on_screen(page, point):  # noqa: F811
+    script = "(svg, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()); return [p.x, p.y] }"
+    return page.locator("#picture").evaluate(script, point)
+
+
+def test_corrections_made_by_keyboard_reach_the_export(page, store, address, tmp_path):  # noqa: F811
+    hard = add_frame(
+        store, 1, 5, held="A ball may be hidden.", labels=(*LABELS, LABELS[0].changed(box_px=(99, 9, 8, 8)))
+    )
+    page.goto(address)
+    expect(page.locator("#held")).to_have_text("A ball may be hidden.")
+    press(page, "ArrowRight Shift+ArrowDown Tab Delete 1 3 y z a r + + n p Enter")
+    expect(page.locator("#progress")).to_have_text("1 checked")
+    export(select(store), Format.COCO, tmp_path / "out")
+    coco = json.loads((tmp_path / "out" / "annotations" / "instances_train.json").read_text())
+    names = {category["id"]: category["name"] for category in coco["categories"]}
+    files = {image["id"]: image["file_name"] for image in coco["images"]}
+    labels = [a for a in coco["annotations"] if files[a["image_id"]] == hard.file_name]
+    assert [(names[a["category_id"]], a["bbox"], a["attributes"]["by"]) for a in labels] == [
+        ("cue", [41.25, 60.5, 20, 20], "person"),
+        ("ball-13", [200, 120.125, 20, 20], "person"),
+        ("red", [149, 89, 22, 22], "person"),
+    ]
+    assert store.samples()[0].labels == LABELS
+
+
+def test_the_mouse_moves_and_adds_and_a_frame_can_be_discarded(page, store, address):  # noqa: F811
+    add_frame(store, 1, 5, reasons=())
+    page.set_viewport_size(TV)
+    page.goto(address)
+    expect(page.locator("#marks .mark")).to_have_count(2)
+    page.mouse.move(*on_screen(page, [50.25, 60.5]))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, [80, 30]))
+    page.mouse.up()
+    page.mouse.dblclick(*on_screen(page, [318, 100]))
+    press(page, "Enter x")
+    page.get_by_role("button", name="Delete the frame").click()
+    expect(page.locator("#place")).to_have_text("That was the last frame")
+    (kept,) = store.samples()
+    assert kept.labels[0].box_px == pytest.approx((70, 20, 20, 20), abs=0.5)
+    assert kept.labels[2].box_px == pytest.approx((300, 90, 20, 20), abs=0.5)
+
+
+@pytest.mark.parametrize("change", [{"name": "pink"}, {"box_px": [310, 5, 20, 20]}, {"box_px": [5, 5, -1, 9]}])
+def test_bad_labels_are_refused_and_change_nothing(store, address, change):
+    (sample,) = store.samples()
+    body = {"labels": [LABELS[0].model_dump() | change]}
+    assert httpx.post(f"{address}/api/label/match-1/{sample.id}", json=body, trust_env=False).status_code == 400
+    assert store.samples() == [sample]
+
+
+def test_the_command_serves_this_computer_and_stops_cleanly(store, tmp_path):
+    command = [sys.executable, "-m", "vision_ref", "dataset", "label", "--port", "0", "--data", tmp_path / "data"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://127.0.0.1:\d+", process.stdout.readline())[0]
+            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+                assert len(client.get("/api/label").json()["frames"]) == 1
+                assert client.get("/api/label", headers={"Origin": "http://other.test"}).status_code == 403
+                assert client.get("/api/label/match-1/vr0/picture").status_code == 404
+        finally:
+            process.terminate()
+    assert process.returncode == 0
