@@ -4,7 +4,7 @@ import itertools
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -43,7 +43,7 @@ class Clip:
 
     script: Script
     view: View
-    scoresheet: Scoresheet = Scoresheet()
+    scoresheet: Scoresheet = field(default_factory=Scoresheet)
 
     @property
     def kit(self) -> Kit:

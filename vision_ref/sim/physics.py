@@ -64,7 +64,9 @@ class Outcome:
 
     @property
     def after(self) -> Layout:
-        return {ball: point(legs[-1].at) for ball, legs in self.legs.items() if legs[-1].state is State.RESTING}
+        """Rounded to a micron, so that one machine's last bits do not grow into a different game from another's."""
+        resting = {ball: legs[-1].at for ball, legs in self.legs.items() if legs[-1].state is State.RESTING}
+        return {ball: (round(at.real, 3), round(at.imag, 3)) for ball, at in resting.items()}
 
     @property
     def gone(self) -> set[str]:

@@ -15,6 +15,8 @@ from vision_ref.sim.kit import Kit, Layout, nearest_on, point
 from vision_ref.sim.motion import Leg, State, time_to_close
 from vision_ref.sim.physics import Impact, Outcome
 
+# A first hit is a close call when another ball was this near, or when the ball hit moved this slowly.
+CLOSE_MM, FAINT_MM_S = 10.0, 150.0
 # Balls that chatter against each other or a cushion within this time make one event.
 _CHATTER_S = 0.03
 _PATH_STEP_S = 0.05
