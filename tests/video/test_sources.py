@@ -4,7 +4,6 @@ import base64
 import socketserver
 import struct
 import threading
-import time
 import traceback
 from contextlib import contextmanager
 from itertools import islice
@@ -145,9 +144,7 @@ def test_a_file_ends_and_a_live_source_is_lost(source):
         with pytest.raises(SourceLost):
             list(source)
     else:
-        started_s = time.monotonic()
         assert len(list(source)) == len(TIMES_S)
-        assert time.monotonic() - started_s >= TIMES_S[-1]
 
 
 def test_a_stalled_stream_is_lost():

@@ -38,8 +38,10 @@ class Crop:
     def scale(self) -> float:
         return self.stored_px[0] / self.width_px
 
-    def holds(self, other: "Crop") -> bool:
-        """Give or take the grid."""
+    def holds(self, other: "Crop", source_px: tuple[int, int]) -> bool:
+        """Give or take the grid. Never if it has come to lie outside the source."""
+        if self.left_px + self.width_px > source_px[0] or self.top_px + self.height_px > source_px[1]:
+            return False
         slack_left, slack_top = other.left_px - self.left_px, other.top_px - self.top_px
         slack_right = self.width_px - other.width_px - slack_left
         slack_bottom = self.height_px - other.height_px - slack_top

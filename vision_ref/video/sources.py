@@ -1,27 +1,14 @@
 """From what a user types as `--source` to frames."""
 
-import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from vision_ref.domain.errors import InputError
 from vision_ref.video.cameras import CameraRequest, camera_index, list_cameras, open_camera
-from vision_ref.video.frame import Frame
 from vision_ref.video.reader import VideoFile
 from vision_ref.video.source import Source, SourceLost
 from vision_ref.video.streams import SCHEMES, Stream, address_without_secrets
 
 _STABLE_NAME_STARTS = ("/dev/v4l/", "usb-", "pci-", "platform-")
-
-
-class PacedFile(VideoFile):
-    """Each frame comes no sooner than its own time. A slow reader falls behind and misses none."""
-
-    def __iter__(self) -> Iterator[Frame]:
-        started_s = time.monotonic()
-        for frame in super().__iter__():
-            time.sleep(max(0.0, started_s + frame.t_s - time.monotonic()))
-            yield frame
 
 
 def display_name(text: str) -> str:
@@ -36,7 +23,7 @@ def open_source(text: str, camera: CameraRequest | None = None, timeout_s: float
             raise InputError(f"Cannot read {display_name(text)}: a stream's address starts with rtsp:// or http://.")
         return Stream(text, timeout_s)
     if Path(text).is_file() or Path(text).is_dir():
-        return PacedFile(text)
+        return VideoFile(text)
     index = camera_index(text, [] if text.isdigit() else list_cameras())
     if index is not None:
         return open_camera(index, camera or CameraRequest())

@@ -4,6 +4,7 @@ Two seconds of raw 1080p would take most of the memory allowed, and encoding all
 frames are encoded while anything stirs; on a still table the last two seconds wait at half size, in case.
 """
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -59,7 +60,7 @@ class Taping:
 
     def __init__(self, crop: Crop, patient: bool = False) -> None:
         self.crop = crop
-        self.last_missed_s: float | None = None
+        self.last_missed_s = -math.inf
         self._patient = patient
         self._cropping = _Stage("cropping", _WAITING_BYTES)
         self._encoding = _Stage("encoding", _HELD_BYTES)
