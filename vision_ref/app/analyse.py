@@ -1,0 +1,75 @@
+"""A whole video, from its frames to its shots and their rulings."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from vision_ref.app.pipeline import Pipeline
+from vision_ref.app.setup import Setup
+from vision_ref.camera.calibration import Calibration
+from vision_ref.domain.documents import Document, shot_document
+from vision_ref.domain.errors import InputError
+from vision_ref.domain.observations import Observation, Sight
+from vision_ref.domain.shots import Shot
+from vision_ref.match.config import MatchConfig
+from vision_ref.match.match import Match
+from vision_ref.match.video import rule_video
+from vision_ref.video.ahead import read_ahead
+from vision_ref.video.frame import Frame
+from vision_ref.video.reader import VideoFile
+
+# Told the seconds of video done, and its length if the header gives one.
+Progress = Callable[[float, float | None], None]
+
+# A video may open on a title or a dark room, but one with no table by now is refused.
+_SEARCH_S = 30.0
+
+
+@dataclass(frozen=True)
+class Analysis:
+    calibration: Calibration
+    shots: tuple[Shot, ...]
+    # One for each shot; None with no rules, and between frames.
+    rulings: tuple[Document | None, ...]
+    warnings: tuple[str, ...]
+
+    def document(self) -> Document:
+        shots = [
+            shot_document(shot, paths=False) | {"ruling": ruling}
+            for shot, ruling in zip(self.shots, self.rulings, strict=True)
+        ]
+        return {"table": self.calibration.table_document(), "shots": shots, "warnings": list(self.warnings)}
+
+
+def observe(frames: Iterable[Frame], pipeline: Pipeline) -> Iterator[Observation]:
+    for frame in frames:
+        yield from pipeline.feed(frame)
+        if pipeline.calibration is None and frame.t_s > _SEARCH_S:
+            break
+    yield from pipeline.finish()
+
+
+def analyse(path: Path, setup: Setup, config: MatchConfig | None = None, progress: Progress | None = None) -> Analysis:
+    seen: list[Observation] = []
+    with VideoFile(path) as video, closing(read_ahead(video)) as frames:
+        pipeline = Pipeline(setup)
+        match = config and Match(config)
+        for observation in observe(_reported(frames, video.duration_s, progress), pipeline):
+            seen.append(observation)
+            if match and pipeline.calibration:
+                match = match.observe(observation, pipeline.calibration.table)
+                pipeline.expect(match.expectation)
+    if pipeline.calibration is None:
+        raise InputError(f"{path}: {pipeline.problem}")
+    shots = tuple(observation for observation in seen if isinstance(observation, Shot))
+    rulings = rule_video(config, seen, pipeline.calibration.table) if config else [None] * len(shots)
+    warnings = [f"No calls from {one.t_s:.1f} s: {one.problem}" for one in seen if isinstance(one, Sight) and one.problem]
+    return Analysis(pipeline.calibration, shots, tuple(rulings), (*warnings, *filter(None, [video.warning])))
+
+
+def _reported(frames: Iterable[Frame], duration_s: float | None, progress: Progress | None) -> Iterator[Frame]:
+    for frame in frames:
+        if progress:
+            progress(frame.t_s, duration_s)
+        yield frame

@@ -1,0 +1,130 @@
+"""Frames in, observations out: the one pipeline that `analyse`, `run` and `demo` share."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+from vision_ref.app.calibrating import calibration_for
+from vision_ref.app.setup import Setup
+from vision_ref.camera.calibration import Calibration
+from vision_ref.detect.network import BALL_PX, Network
+from vision_ref.detect.survey import Surveyor
+from vision_ref.domain.balls import Ball
+from vision_ref.domain.errors import InputError
+from vision_ref.domain.observations import Expectation, Observation, Racked, Sight
+from vision_ref.domain.shots import Shot
+from vision_ref.shots.interpret import early_word, interpret
+from vision_ref.track.rack import rack_centre_share
+from vision_ref.track.scanner import Scanner
+from vision_ref.track.tracker import Tracker
+from vision_ref.video.frame import Frame
+
+# Looking for a table is slow, so a picture without one is tried again only this often.
+_SEARCH_EVERY_S = 1.0
+
+
+class Pipeline:
+    def __init__(self, setup: Setup, calibration: Calibration | None = None) -> None:
+        self.calibration = calibration
+        # Why nothing can be seen at present.
+        self.problem: str | None = None
+        self._setup = setup
+        self._network = Network(setup.model)
+        self._lookout: _Lookout | None = None
+        self._expectation = Expectation()
+        self._searched_s = -math.inf
+
+    @property
+    def balls(self) -> tuple[Ball, ...]:
+        return self._lookout.tracker.balls if self._lookout else ()
+
+    @property
+    def in_shot(self) -> bool:
+        return self._lookout is not None and self._lookout.tracker.in_shot
+
+    def expect(self, expectation: Expectation) -> None:
+        self._expectation = expectation
+
+    def interrupt(self) -> None:
+        """Frames were lost: forgets any shot under way, and takes stock afresh."""
+        self._lookout = None
+
+    def feed(self, frame: Frame) -> list[Observation]:
+        seen = self._mind_the_view(frame)
+        if self.calibration is None or self.problem:
+            return seen
+        self._lookout = self._lookout or _Lookout(self.calibration, self._setup, self._network)
+        self._lookout.tracker.expectation = self._expectation
+        followed = self._lookout.feed(frame)
+        if self._turn_to_rack(followed, self.calibration):
+            return seen + self.feed(frame)
+        return seen + followed
+
+    def finish(self) -> list[Observation]:
+        """The frames have run out: gives the shot that was still rolling, if any."""
+        return self._lookout.finish() if self._lookout else []
+
+    def _mind_the_view(self, frame: Frame) -> list[Observation]:
+        problem = self.problem
+        if self.calibration and self.calibration.camera.size_px != frame.image.shape[1::-1]:
+            self._adopt(self._rescaled(self.calibration, frame))
+        if self.calibration is None and abs(frame.t_s - self._searched_s) >= _SEARCH_EVERY_S:
+            self._searched_s = frame.t_s
+            try:
+                self._adopt(calibration_for(self._setup, frame.image))
+            except InputError as error:
+                self.problem = str(error)
+        return [] if problem == self.problem else [Sight(frame.t_s, self.problem)]
+
+    def _rescaled(self, calibration: Calibration, frame: Frame) -> Calibration | None:
+        try:
+            return calibration.scaled_to((frame.image.shape[1], frame.image.shape[0]))
+        except InputError:
+            return None
+
+    def _adopt(self, calibration: Calibration | None) -> None:
+        self.calibration, self.problem, self._lookout = calibration, None, None
+
+    def _turn_to_rack(self, seen: list[Observation], calibration: Calibration) -> bool:
+        """A rack stands at the foot. True if that turns the table round, so that the frame must be read again."""
+        rack = next((observation for observation in seen if isinstance(observation, Racked)), None)
+        share = rack and rack_centre_share(rack.balls, calibration.table, calibration.ball_mm)
+        if not share:
+            return False
+        self.calibration = replace(calibration, head_known=True)
+        if share < 0.5:
+            self._adopt(self.calibration.turned())
+        return share < 0.5
+
+
+class _Lookout:
+    """Perception for one calibration."""
+
+    def __init__(self, calibration: Calibration, setup: Setup, network: Network) -> None:
+        self._calibration = calibration
+        self._scanner = Scanner(calibration, network.locate, BALL_PX)
+        self._surveyor = Surveyor(calibration, setup.balls, network)
+        self.tracker = Tracker(calibration, setup.balls, self._surveyor.name)
+        self._frame: Frame | None = None
+
+    def feed(self, frame: Frame) -> list[Observation]:
+        scan = self._scanner.scan(frame)
+        if scan is None:
+            return []
+        self._frame = frame
+        seen = self.tracker.update(scan, partial(self._surveyor.evidence, frame.image))
+        return self._interpreted(seen) + self._early_word()
+
+    def finish(self) -> list[Observation]:
+        if self._frame is None:
+            return []
+        return self._interpreted(self.tracker.finish(partial(self._surveyor.evidence, self._frame.image)))
+
+    def _interpreted(self, seen: list[Observation]) -> list[Observation]:
+        table, ball_mm = self._calibration.table, self._calibration.ball_mm
+        return [interpret(one, table, ball_mm) if isinstance(one, Shot) else one for one in seen]
+
+    def _early_word(self) -> list[Observation]:
+        draft = self.tracker.opening()
+        word = draft and early_word(draft, self._calibration.table, self._calibration.ball_mm)
+        return [word] if word else []

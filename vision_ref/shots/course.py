@@ -1,0 +1,158 @@
+"""A ball's course: smooth pieces, and the turns between them where something must have happened."""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from vision_ref.arrays import Floats
+from vision_ref.domain.plane import dot
+from vision_ref.shots.pieces import Noise, Piece, Places, cut, without_glitches
+
+# A hand or cue over part of a resting ball can shift its measured centre this far.
+_JITTER_MM = 14.0
+_SETTLED_S = 0.12
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The gap between two pieces, with any lone samples in it. `after` is None where the ball was last seen."""
+
+    before: Piece
+    after: Piece | None
+    loose: tuple[Piece, ...]
+    t_s: float
+    place: complex
+    kick: complex
+    kick_error_mm_s: float
+    # The pieces meet in one point, so one event can explain the turn.
+    simple: bool
+    opens_s: float
+    closes_s: float
+
+    @property
+    def is_real(self) -> bool:
+        return self.before.still or not self.simple or abs(self.kick) > 3 * self.kick_error_mm_s
+
+    def spans(self, t_s: float, slack_s: float = 0.0) -> bool:
+        return self.opens_s - slack_s <= t_s <= self.closes_s + slack_s
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    ball: str
+    rest: complex
+    # Its lasting shift, with the whole picture's wobble taken out.
+    shift_mm: float
+    seen_until_s: float
+    pieces: tuple[Piece, ...]
+    turns: tuple[Turn, ...] = ()
+
+    @property
+    def moved(self) -> bool:
+        return bool(self.turns)
+
+    @cached_property
+    def _starts(self) -> list[float]:
+        return [piece.start_s for piece in self.pieces]
+
+    def piece_at(self, t_s: float) -> Piece:
+        return self.pieces[max(bisect_right(self._starts, t_s) - 1, 0)]
+
+    def turn_at(self, t_s: float, slack_s: float = 0.0) -> Turn | None:
+        near = [turn for turn in self.turns if turn.is_real and turn.spans(t_s, slack_s)]
+        return min(near, key=lambda turn: abs(turn.t_s - t_s), default=None)
+
+    def options(self, t_s: float, slack_s: float) -> list[Piece]:
+        """The pieces that may say where the ball was: inside a turn, either of them."""
+        turns = [turn for turn in self.turns if turn.spans(t_s, slack_s)]
+        if not turns:
+            return [self.piece_at(t_s)] if not self.moved or t_s <= self.seen_until_s or self.pieces[-1].still else []
+        pieces = [piece for turn in turns for piece in (turn.before, turn.after) if piece]
+        return pieces + [chord for turn in turns if not turn.simple for chord in _chords(turn)]
+
+    def at(self, t_s: float) -> complex:
+        turn = next((turn for turn in self.turns if turn.after and turn.before.end_s < t_s < turn.after.start_s), None)
+        if turn is None or turn.after is None:
+            return self.piece_at(t_s).at(t_s)
+        if turn.simple:
+            return (turn.before if t_s < turn.t_s else turn.after).at(t_s)
+        return next(chord for chord in _chords(turn) if t_s <= chord.end_s).at(t_s)
+
+
+def _chords(turn: Turn) -> list[Piece]:
+    stops = [(turn.before.end_s, turn.before.at(turn.before.end_s)), *((p.start_s, p.origin) for p in turn.loose)]
+    if turn.after:
+        stops.append((turn.after.start_s, turn.after.origin))
+    return [Piece(t0, t1, a, (b - a) / max(t1 - t0, 1e-4)) for (t0, a), (t1, b) in pairwise(stops)]
+
+
+def final_place(times: Floats, places: Places) -> complex:
+    last = places[times >= times[-1] - _SETTLED_S]
+    return complex(np.median(last.real), np.median(last.imag))
+
+
+def trace(ball: str, times: Floats, places: Places, wobble: complex, noise: Noise, frame_s: float) -> Course:
+    """The first sample is where the ball stood before the strike."""
+    rest, final = complex(places[0]), final_place(times, places)
+    least_mm = max(3 * noise.place_mm, 1.8)
+    shift_mm = min(abs(final - rest - wobble), abs(final - rest))
+    away = np.abs(places - rest)
+    if shift_mm < least_mm and (away > _JITTER_MM).sum() < 3 and away[-1] < _JITTER_MM:
+        return Course(ball, rest, shift_mm, float(times[-1]), (Piece(times[0], times[-1], rest, still=True),))
+    gone = int(np.argmax(away > _JITTER_MM)) if away.max() > _JITTER_MM else len(away)
+    first = int(np.flatnonzero(away[:gone] <= min(least_mm, 0.5 * away.max()))[-1]) + 1
+    settled = np.abs(places - final) <= least_mm
+    last = max(int(np.flatnonzero(~settled)[-1]) + 1 if not settled.all() else 0, first)
+    stops = last < len(times) and times[-1] - times[last] >= _SETTLED_S
+    last = last if stops else len(times)
+    pieces = [Piece(times[0], times[first - 1], rest, still=True)]
+    pieces += cut(*without_glitches(times[first:last], places[first:last], noise), noise)
+    if stops:
+        pieces.append(Piece(times[last], times[-1], final, still=True))
+    solid = [piece for piece in pieces if piece.still or piece.samples > 1]
+    turns = [
+        _turn(before, after, pieces, noise, frame_s)
+        for before, after in pairwise([*solid, None] if not stops else solid)
+        if before
+    ]
+    return Course(
+        ball, rest, max(shift_mm, float(away[-1]) * (not stops)), float(times[-1]), tuple(solid), tuple(turns)
+    )
+
+
+def velocity_error_mm_s(piece: Piece, noise: Noise) -> float:
+    """At either end of the piece."""
+    if piece.still:
+        return 0.0
+    duration_s = max(piece.end_s - piece.start_s, 0.008)
+    spread_mm = math.hypot(noise.place_mm, 0.6 * noise.time_s * abs(piece.velocity))
+    return 10 + spread_mm * min(2 + 0.5 * piece.samples, 10) / math.sqrt(piece.samples) / duration_s
+
+
+def _turn(before: Piece, after: Piece | None, pieces: list[Piece], noise: Noise, frame_s: float) -> Turn:
+    end_s = after.start_s if after else math.inf
+    loose = tuple(piece for piece in pieces if before.end_s < piece.start_s < end_s)
+    incoming = before.velocity_at(before.end_s)
+    if after is None:
+        last_s = loose[-1].start_s if loose else before.end_s
+        kick = (loose[0].origin - before.at(loose[0].start_s)) / (loose[0].start_s - before.end_s) if loose else 0j
+        t_s = before.end_s + frame_s / 2
+        return Turn(before, None, loose, t_s, before.at(t_s), kick, 0.0, False, before.end_s, last_s + 1.5 * frame_s)
+    kick = after.velocity - incoming
+    middle_s = (before.end_s + after.start_s) / 2
+    # A slow start stays within the noise of its rest for a while, and a slow stop likewise.
+    slack_s = 0.6 * frame_s + 2 * noise.time_s + min(3 * noise.place_mm / (abs(kick) + 1), 0.08)
+    t_s = middle_s + dot(before.at(middle_s) - after.at(middle_s), kick) / (abs(kick) ** 2 + 1e-6)
+    t_s = min(max(t_s, before.end_s - slack_s), after.start_s + slack_s)
+    speed = max(abs(incoming), abs(after.velocity))
+    error = math.hypot(velocity_error_mm_s(before, noise), velocity_error_mm_s(after, noise))
+    allowed_mm = 2 + 3 * noise.place_mm + speed * (2.5 * noise.time_s + 0.001) + error * (after.start_s - before.end_s)
+    misses = [abs(before.at(t_s) - after.at(t_s))]
+    misses += [abs(p.origin - (before if p.start_s < t_s else after).at(p.start_s)) / 2 for p in loose]
+    place = before.origin if before.still else (before.at(t_s) + after.at(t_s)) / 2
+    opens_s, closes_s = min(before.end_s, t_s), max(after.start_s, t_s)
+    return Turn(before, after, loose, t_s, place, kick, error, max(misses) < allowed_mm, opens_s, closes_s)

@@ -1,0 +1,113 @@
+"""Cushion contacts: turns at which a ball's approach to a cushion becomes a retreat."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from vision_ref.domain.events import Event, EventKind
+from vision_ref.domain.plane import dot
+from vision_ref.domain.table import JAW_MM, Table
+from vision_ref.shots.contacts import Contact
+from vision_ref.shots.course import Course, Turn
+from vision_ref.shots.pieces import Piece
+from vision_ref.shots.scene import Scene
+
+# Calibration error, and the give of the rubber.
+_WALL_ERROR_MM = 16.0
+_FAINTEST_MM_S = 40.0
+_JAW_KICK_MM_S = 120.0
+
+
+@dataclass(frozen=True)
+class Wall:
+    """The line that a ball's centre is on when it touches a cushion."""
+
+    point: complex
+    inwards: complex
+
+    def clearance_mm(self, place: complex) -> float:
+        return dot(place - self.point, self.inwards)
+
+    def retreat_mm_s(self, piece: Piece, t_s: float) -> float:
+        return dot(piece.velocity_at(t_s), self.inwards)
+
+    def reached_s(self, piece: Piece, near_s: float) -> float:
+        return near_s - self.clearance_mm(piece.at(near_s)) / self.retreat_mm_s(piece, near_s)
+
+
+def walls(table: Table, ball_mm: float) -> list[Wall]:
+    near = complex(ball_mm, ball_mm) / 2
+    far = complex(table.length_mm, table.width_mm) - near
+    return [Wall(near, 1), Wall(near, 1j), Wall(far, -1), Wall(far, -1j)]
+
+
+def find_cushions(scene: Scene, contacts: list[Contact]) -> list[Event]:
+    events: list[Event] = []
+    for course in scene.movers:
+        for turn in course.turns:
+            knocks = [c.t_s for c in contacts if course.ball in c.balls and turn.spans(c.t_s, scene.slack_s)]
+            if course is scene.white and turn is course.turns[0]:
+                knocks.insert(0, turn.opens_s)
+            hits = [hit for wall in walls(scene.table, scene.ball_mm) for hit in _hits(scene, wall, turn, knocks)]
+            if not hits and not knocks and _off_a_jaw(scene, turn):
+                hits = [(turn.t_s, turn.place)]
+            events += [_event(scene, course, t_s, place) for t_s, place in hits]
+    return events
+
+
+def brushes(scene: Scene) -> list[Event]:
+    """Balls that came to a cushion too gently to show a rebound."""
+    events = []
+    for course in scene.movers:
+        for wall in walls(scene.table, scene.ball_mm):
+            reach_mm = 3 + 2 * scene.noise.place_mm
+            ends = [piece.end_s for piece in course.pieces[1:]]
+            touching = [t_s for t_s in ends if wall.clearance_mm(course.at(t_s)) < reach_mm]
+            if touching and wall.clearance_mm(course.rest) > reach_mm:
+                events.append(_event(scene, course, touching[0], course.at(touching[0]), sure=False))
+    return events
+
+
+def _event(scene: Scene, course: Course, t_s: float, place: complex, sure: bool = True) -> Event:
+    jaw = scene.table.nearest_pocket((place.real, place.imag))[1] < JAW_MM
+    return Event(EventKind.CUSHION, float(t_s), (course.ball,), jaw=jaw, sure=sure)
+
+
+def _hits(scene: Scene, wall: Wall, turn: Turn, knocks: list[float]) -> Iterator[tuple[float, complex]]:
+    if turn.after is None:
+        return
+    before, after = turn.before, turn.after
+    coming, going = wall.retreat_mm_s(before, turn.opens_s), wall.retreat_mm_s(after, turn.closes_s)
+    if not knocks:
+        if going - coming > max(_FAINTEST_MM_S, 1.5 * turn.kick_error_mm_s) and coming < -10 and going > 0.1 * coming:
+            yield from _rebound(scene, wall, turn, after, going - coming)
+        return
+    reach_mm = 2.5 + 2 * scene.noise.place_mm
+    late_mm = 2 * scene.noise.time_s
+    if (
+        coming < -_FAINTEST_MM_S
+        and wall.clearance_mm(before.at(min(knocks))) < reach_mm * (going > 0) + late_mm * coming
+    ):
+        t_s = max(min(wall.reached_s(before, turn.opens_s), min(knocks) - 0.0005), turn.opens_s - scene.slack_s)
+        yield t_s, before.at(t_s)
+    elif going > _FAINTEST_MM_S and wall.clearance_mm(after.at(max(knocks))) < reach_mm:
+        t_s = min(max(wall.reached_s(after, turn.closes_s), max(knocks) + 0.0005), turn.closes_s + scene.slack_s)
+        if len(knocks) > 1 or knocks[0] != turn.opens_s or not turn.simple:
+            yield t_s, after.at(t_s)
+
+
+def _rebound(scene: Scene, wall: Wall, turn: Turn, after: Piece, kick_mm_s: float) -> Iterator[tuple[float, complex]]:
+    middle_s = (turn.opens_s + turn.closes_s) / 2
+    t_s = middle_s + dot(turn.before.at(middle_s) - after.at(middle_s), wall.inwards) / kick_mm_s
+    t_s = min(max(t_s, turn.opens_s - scene.slack_s), turn.closes_s + scene.slack_s)
+    place = (turn.before.at(t_s) + after.at(t_s)) / 2
+    unseen_s = turn.closes_s - turn.opens_s
+    allowed_mm = _WALL_ERROR_MM + kick_mm_s * (scene.noise.time_s + 0.1 * unseen_s)
+    if wall.clearance_mm(place) < allowed_mm:
+        yield t_s, place
+
+
+def _off_a_jaw(scene: Scene, turn: Turn) -> bool:
+    point = (turn.place.real, turn.place.imag)
+    in_the_jaws = scene.table.nearest_pocket(point)[1] < JAW_MM and scene.table.inset_mm(point) < 0.7 * scene.ball_mm
+    turned = turn.after is not None and turn.is_real and abs(turn.kick) > _JAW_KICK_MM_S
+    return in_the_jaws and turned and not turn.before.still

@@ -1,0 +1,173 @@
+"""Which ball the white hit first, and whether the evidence settles it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from vision_ref.domain.balls import CUE
+from vision_ref.domain.plane import dot, heading
+from vision_ref.domain.shots import Candidate, FirstHit
+from vision_ref.shots.contacts import Contact
+from vision_ref.shots.course import Course, Turn, velocity_error_mm_s
+from vision_ref.shots.scene import Scene
+from vision_ref.shots.split import Approach, Target, chance_of_first
+
+# One wrong call in five hundred close ones is the most that a sure call may risk.
+SURE = 0.995
+# A lasting shift below this could be a measuring error, and the call then stays open.
+_PLAIN_SHIFT_MM = 4.5
+_DOUBTED = 0.3
+
+
+def partner(contact: Contact) -> str:
+    return min(contact.balls - {CUE})
+
+
+def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[float]) -> FirstHit:
+    """`cushions_s` are the times at which the white met cushions."""
+    first = next((contact for contact in contacts if CUE in contact.balls), None)
+    if first is None:
+        return _nothing_hit(scene)
+    course = scene.courses[partner(first)]
+    approach = _approach(scene, first, course, cushions_s)
+    chances = {course.ball: 1.0}
+    rival = _rival(scene, approach, course, first.t_s)
+    if rival:
+        targets = [_target(scene, contacts, ball) for ball in (course, rival)]
+        chance = chance_of_first(approach, *targets, scene.ball_mm, max(scene.noise.place_mm, 0.6))
+        chances = {course.ball: chance, rival.ball: 1 - chance}
+    candidates = [_candidate(scene, approach, scene.courses[ball], chance) for ball, chance in chances.items()]
+    doubts = _passed_unchecked(scene, first.t_s, set(chances))
+    if course.shift_mm < _PLAIN_SHIFT_MM:
+        later = next((partner(c) for c in contacts if CUE in c.balls and partner(c) != course.ball), None)
+        doubts.append(Candidate(later, _DOUBTED))
+    candidates = _shared_out(candidates, doubts)
+    aimed = abs(((course.rest - approach.place) / approach.direction).imag) < scene.ball_mm + 4 * approach.error_mm + 3
+    hit = FirstHit(candidates[0].ball, candidates[0].chance >= SURE and (aimed or bool(rival)), tuple(candidates))
+    return _with_evidence(scene, hit, approach, first.t_s)
+
+
+def _shared_out(candidates: list[Candidate], doubts: list[Candidate]) -> list[Candidate]:
+    total = sum(candidate.chance for candidate in candidates + doubts)
+    shares = [replace(candidate, chance=round(candidate.chance / total, 4)) for candidate in candidates + doubts]
+    shares.sort(key=lambda candidate: -candidate.chance)
+    return shares
+
+
+def _nothing_hit(scene: Scene) -> FirstHit:
+    doubts = _passed_unchecked(scene, math.inf, set())
+    named = {doubt.ball for doubt in doubts}
+    # Some ball moved and no contact explains it, so the white's path cannot be trusted.
+    doubts += [
+        Candidate(course.ball, _DOUBTED)
+        for course in scene.movers
+        if course.ball not in (CUE, *named) and course.shift_mm > 3 * _PLAIN_SHIFT_MM
+    ]
+    white = scene.white
+    followed = white.moved and (
+        white.pieces[-1].still or scene.table.inset_mm(_point(white.at(white.seen_until_s))) < 120
+    )
+    return FirstHit(None, followed and not doubts, tuple(_shared_out([Candidate(None, 1.0)], doubts)))
+
+
+def _point(place: complex) -> tuple[float, float]:
+    return place.real, place.imag
+
+
+def _passed_unchecked(scene: Scene, until_s: float, weighed: set[str]) -> list[Candidate]:
+    """Balls that the white came close to earlier, and that were not then seen to have stayed where they were."""
+    white = scene.white
+    if not white.moved:
+        return []
+    start_s, end_s = white.turns[0].opens_s, min(until_s, white.seen_until_s)
+    times = np.linspace(start_s, end_s, 2 + min(int((end_s - start_s) / 0.004), 400))
+    places = np.array([white.at(t_s) for t_s in times.tolist()])
+    doubts = []
+    for course in scene.courses.values():
+        if course is white or course.ball in weighed:
+            continue
+        nearest = int(np.abs(places - course.rest).argmin())
+        t_s, gap_mm = float(times[nearest]), abs(places[nearest] - course.rest) - scene.ball_mm
+        turn = white.turn_at(t_s)
+        unseen_mm = 0.3 * abs(white.at(turn.closes_s) - white.at(turn.opens_s)) if turn and not turn.simple else 0.0
+        if gap_mm > 4 + 3 * scene.noise.place_mm + unseen_mm:
+            continue
+        left_then = course.moved and course.turns[0].opens_s < t_s + scene.frame_s and nearest < len(times) - 1
+        if left_then or (not course.moved and course.seen_until_s < t_s + 0.1):
+            doubts.append(Candidate(course.ball, _DOUBTED, t_s, _point(complex(places[nearest]))))
+    return doubts
+
+
+def _approach(scene: Scene, contact: Contact, struck: Course, cushions_s: list[float]) -> Approach:
+    white, t_s, place_mm = scene.white, contact.t_s, scene.noise.place_mm
+    turn = white.turn_at(t_s, scene.slack_s)
+    piece = turn.before if turn else white.piece_at(t_s)
+    rebounded = any(piece.end_s - scene.slack_s < cushion_s < t_s for cushion_s in cushions_s)
+    if not piece.still and not rebounded:
+        velocity, span_s = piece.velocity_at(t_s), max(piece.end_s - piece.start_s, 0.008)
+        direction = heading(velocity)
+        error_mm = place_mm * (1.6 / math.sqrt(piece.samples) + 1.5 * max(t_s - piece.end_s, 0) / span_s)
+        return Approach(t_s, piece.at(t_s), direction, abs(velocity), 0.5 + error_mm + 0.0002 * abs(velocity))
+    start = struck.turns[0]
+    ghost = struck.rest - scene.ball_mm * heading(start.kick if start.kick else struck.rest - piece.at(t_s))
+    seen = [loose for loose in turn.loose if loose.start_s < t_s - 0.002] if turn and not rebounded else []
+    if seen and abs(seen[-1].origin - white.rest) > 0.3 * scene.ball_mm:
+        run = seen[-1].origin - white.rest
+        along_mm = dot(ghost - white.rest, heading(run))
+        error_mm = 0.7 + 1.5 * place_mm * max(along_mm / abs(run), 1)
+        return Approach(t_s, white.rest + heading(run) * along_mm, heading(run), 0.0, error_mm)
+    came_from = white.at(max(c for c in cushions_s if c < t_s)) if rebounded else piece.at(t_s)
+    return Approach(t_s, ghost, heading(ghost - came_from), 0.0, 6.0)
+
+
+def _touch_mm(scene: Scene, approach: Approach, course: Course) -> float:
+    """How far along its line the white touches this ball; for one beside the line, where it would pass it."""
+    offset = (course.rest - approach.place) / approach.direction
+    return offset.real - math.sqrt(max(scene.ball_mm**2 - offset.imag**2, 0.0))
+
+
+def _rival(scene: Scene, approach: Approach, struck: Course, t_s: float) -> Course | None:
+    near = [
+        course
+        for course in scene.movers
+        if course not in (struck, scene.white)
+        and course.turns[0].opens_s < t_s + 1.5 * scene.frame_s
+        and abs(((course.rest - approach.place) / approach.direction).imag) < scene.ball_mm + 5 * approach.error_mm + 3
+        and abs(_touch_mm(scene, approach, course) - _touch_mm(scene, approach, struck)) < 1.5 * scene.ball_mm
+    ]
+    return min(near, key=lambda course: _touch_mm(scene, approach, course), default=None)
+
+
+def _target(scene: Scene, contacts: list[Contact], course: Course) -> Target:
+    start: Turn = course.turns[0]
+    disturbed = any(
+        course.ball in c.balls and CUE not in c.balls and start.spans(c.t_s, scene.slack_s) for c in contacts
+    )
+    if start.after is None or start.after.still or not start.simple or disturbed:
+        return Target(course.rest, None, 0.0)
+    after = start.after
+    direction = heading(after.at(min(after.end_s, start.t_s + 0.15)) - course.rest)
+    return Target(course.rest, direction * abs(after.velocity), velocity_error_mm_s(after, scene.noise))
+
+
+def _candidate(scene: Scene, approach: Approach, course: Course, chance: float) -> Candidate:
+    run_mm = _touch_mm(scene, approach, course)
+    t_s = approach.t_s + (run_mm / approach.speed_mm_s if approach.speed_mm_s else 0.0)
+    return Candidate(course.ball, chance, round(t_s, 4), _point(approach.place + run_mm * approach.direction))
+
+
+def _with_evidence(scene: Scene, hit: FirstHit, approach: Approach, t_s: float) -> FirstHit:
+    white_mm = hit.candidates[0].white_mm
+    white = complex(*white_mm) if white_mm else approach.place
+    others = [course.rest for course in scene.courses.values() if course.ball not in (CUE, hit.ball)]
+    margin_mm = max(min(abs(rest - white) for rest in others) - scene.ball_mm, 0.0) if others else None
+    margin_ms = 1000 * margin_mm / approach.speed_mm_s if margin_mm is not None and approach.speed_mm_s else None
+    earlier = [seen_s for seen_s in scene.frames_s if seen_s <= t_s][-1:]
+    later = [seen_s for seen_s in scene.frames_s if seen_s > t_s][:1]
+    return replace(
+        hit,
+        margin_mm=margin_mm and round(margin_mm, 1),
+        margin_ms=margin_ms and round(margin_ms, 1),
+        frames_s=tuple(round(seen_s, 4) for seen_s in earlier + later),
+    )

@@ -1,0 +1,119 @@
+"""From a draft shot, which has paths and pots, to the whole story."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from vision_ref.domain.balls import CUE
+from vision_ref.domain.events import Event, EventKind, Line
+from vision_ref.domain.observations import Contacted
+from vision_ref.domain.shots import BallPath, FirstHit, PathPoint, Shot
+from vision_ref.domain.table import Table
+from vision_ref.shots.concerns import find_concerns
+from vision_ref.shots.contacts import Contact, find_contacts
+from vision_ref.shots.cushions import brushes, find_cushions
+from vision_ref.shots.first_hit import judge_first_hit
+from vision_ref.shots.scene import Scene, build_scene
+
+# Keeps a settled order in the list of events when the times cannot show it.
+_INSTANT_S = 0.0002
+
+
+def interpret(draft: Shot, table: Table, ball_mm: float) -> Shot:
+    exits_s = {event.balls[0]: event.t_s for event in draft.events}
+    scene = build_scene(tuple(_on_the_bed(path, exits_s) for path in draft.paths), table, ball_mm)
+    contacts = find_contacts(scene)
+    cushions = [e for e in find_cushions(scene, contacts) if e.t_s <= exits_s.get(e.balls[0], e.t_s)]
+    hit = judge_first_hit(scene, contacts, [event.t_s for event in cushions if event.balls == (CUE,)])
+    contacts = _led_by(hit, contacts)
+    if contacts and not draft.events and not any(event.t_s > contacts[0].t_s for event in cushions):
+        # Here alone a cushion too gentle to see can decide a ruling.
+        cushions += brushes(scene)
+    events = [
+        *map(_contact_event, contacts),
+        *cushions,
+        *draft.events,
+        *(_crossings(draft, table) if draft.is_break else ()),
+    ]
+    events.sort(key=lambda event: event.t_s)
+    start_s = _strike_s(scene, draft.start_s)
+    return replace(
+        draft,
+        start_s=min([start_s, *(event.t_s - _INSTANT_S for event in events[:1])]),
+        first_hit=hit,
+        events=tuple(events),
+        concerns=draft.concerns + tuple(find_concerns(scene, contacts, hit, draft.is_break)),
+        paths=tuple(_with_events(scene, path, events) for path in draft.paths if _moved(scene, path, exits_s)),
+    )
+
+
+def early_word(draft: Shot, table: Table, ball_mm: float) -> Contacted | None:
+    """The first hit of a shot that is still rolling, if it is so plain that nothing later could change the call."""
+    shot = interpret(draft, table, ball_mm)
+    hit = shot.first_hit
+    plain = hit.sure and hit.ball and len(hit.candidates) == 1 and not shot.concerns
+    return Contacted(shot.start_s, shot.before, hit) if plain else None
+
+
+def _moved(scene: Scene, path: BallPath, exits_s: dict[str, float]) -> bool:
+    return scene.courses[path.ball].moved or path.ball in exits_s
+
+
+def _on_the_bed(path: BallPath, exits_s: dict[str, float]) -> BallPath:
+    """What a ball does inside a pocket is no part of the shot."""
+    last_s = exits_s.get(path.ball, path.points[-1].t_s) + 0.04
+    points = [path.points[0]]
+    for point in path.points[1:]:
+        if points[-1].t_s + 0.001 < point.t_s <= last_s:
+            points.append(point)
+    return BallPath(path.ball, tuple(points))
+
+
+def _strike_s(scene: Scene, guess_s: float) -> float:
+    turn = scene.white.turns[0] if scene.white.moved else None
+    return float(turn.t_s) if turn and turn.simple and abs(turn.t_s - guess_s) < 0.3 else guess_s
+
+
+def _led_by(hit: FirstHit, contacts: list[Contact]) -> list[Contact]:
+    first = next((contact for contact in contacts if CUE in contact.balls), None)
+    if first is None or hit.ball is None:
+        return contacts
+    pair = frozenset((CUE, hit.ball))
+    twin = next((c for c in contacts if c.balls == pair and c.t_s < first.t_s + 0.1), None)
+    led = Contact(first.t_s - _INSTANT_S * (twin is not first), pair, first.doubt)
+    # Nothing else can have been hit before the white's first contact, so such times are errors of measurement.
+    rest = [
+        replace(c, t_s=max(c.t_s, led.t_s + _INSTANT_S)) for c in contacts if c is not twin and c.t_s > led.t_s - 0.1
+    ]
+    return [led, *rest]
+
+
+def _contact_event(contact: Contact) -> Event:
+    return Event(
+        EventKind.CONTACT, float(contact.t_s), tuple(sorted(contact.balls, key=lambda ball: (ball != CUE, ball)))
+    )
+
+
+def _crossings(draft: Shot, table: Table) -> Iterator[Event]:
+    for path in (path for path in draft.paths if path.ball != CUE):
+        for line, x_mm in ((Line.MIDDLE, table.length_mm / 2), (Line.HEAD_STRING, table.kitchen_mm)):
+            for one, other in pairwise(path.points):
+                if one.x_mm >= x_mm > other.x_mm:
+                    t_s = one.t_s + (other.t_s - one.t_s) * (one.x_mm - x_mm) / (one.x_mm - other.x_mm)
+                    yield Event(EventKind.CROSS, t_s, (path.ball,), line=line)
+                    break
+
+
+def _with_events(scene: Scene, path: BallPath, events: list[Event]) -> BallPath:
+    """Adds the inferred place of the ball at each of its events, so that a drawn path turns where the ball did."""
+    course, points = scene.courses[path.ball], list(path.points)
+    for event in (event for event in events if path.ball in event.balls and event.kind is not EventKind.CROSS):
+        if event.pocket:
+            if event.t_s >= path.points[-1].t_s:
+                points.append(PathPoint(event.t_s + 0.05, *scene.table.pocket_mm(event.pocket), seen=False))
+            continue
+        turn = course.turn_at(event.t_s)
+        piece = turn and (turn.before if turn.after is None or event.t_s <= turn.t_s else turn.after)
+        place = piece.at(event.t_s) if piece else course.at(event.t_s)
+        points.append(PathPoint(event.t_s, place.real, place.imag, seen=False))
+    return BallPath(path.ball, tuple(sorted(points, key=lambda point: point.t_s)))

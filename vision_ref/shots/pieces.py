@@ -1,0 +1,149 @@
+"""Cutting a ball's measured path into smooth pieces. Places are complex numbers, x + iy in millimetres."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision_ref.arrays import Floats
+
+Places = NDArray[np.complex128]
+
+# Longer runs are cut anyway; a cut with no change of velocity is harmless.
+_LONGEST = 20
+# What a piece of one, two, or more samples costs, in squared standard errors.
+_PIECE_COST = (15.0, 23.0, 27.0)
+# A sliding ball's path bends at about 2 m/s2 and a rolling one's far less, which steadies short fits.
+_BEND_MM_S2 = 1500.0
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Of a measured place, and of a frame's stated time."""
+
+    place_mm: float
+    time_s: float
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Uniform acceleration from `start_s` to `end_s`, and uniform velocity beyond them."""
+
+    start_s: float
+    end_s: float
+    origin: complex
+    velocity: complex = 0j
+    acceleration: complex = 0j
+    samples: int = 1
+    still: bool = False
+
+    def velocity_at(self, t_s: float) -> complex:
+        return self.velocity + self.acceleration * (min(max(t_s, self.start_s), self.end_s) - self.start_s)
+
+    def at(self, t_s: float) -> complex:
+        within_s = min(max(t_s, self.start_s), self.end_s) - self.start_s
+        place = self.origin + (self.velocity + self.acceleration * within_s / 2) * within_s
+        return place + self.velocity_at(t_s) * (t_s - self.start_s - within_s)
+
+
+def measure_noise(runs: list[tuple[Floats, Places]]) -> Noise:
+    """From how far each sample lies off the line between its neighbours: across it, and along it."""
+    across, along, speeds = [np.zeros(0)], [np.zeros(0)], [np.zeros(0)]
+    for times, places in runs:
+        chord, span = places[2:] - places[:-2], times[2:] - times[:-2]
+        off = places[1:-1] - places[:-2] - chord * (times[1:-1] - times[:-2]) / span
+        moving = np.abs(chord) > 4
+        off = off[moving] * np.conj(chord[moving]) / np.abs(chord[moving])
+        across.append(np.abs(off.imag))
+        along.append(np.abs(off.real))
+        speeds.append((np.abs(chord) / span)[moving])
+    across_mm, along_mm, speed = map(np.concatenate, (across, along, speeds))
+    if len(speed) < 8:
+        return Noise(1.2, 0.003)
+    # For three equal errors the 70th percentile of this offset is 1.27 standard errors.
+    place_mm = max(float(np.percentile(across_mm, 70)) / 1.1, 0.45)
+    fast = speed > np.percentile(speed, 40)
+    excess_s = np.sqrt(np.maximum(along_mm[fast] ** 2 - (1.3 * place_mm) ** 2, 0)) / speed[fast]
+    return Noise(place_mm, max(float(np.percentile(excess_s, 75)) / 1.2, 0.0004))
+
+
+def without_glitches(times: Floats, places: Places, noise: Noise) -> tuple[Floats, Places]:
+    """Drops each sample that jumps off a path that is the same before and after it."""
+    keep = np.ones(len(times), bool)
+    if len(times) >= 5:
+        velocity = np.diff(places) / np.diff(times)
+        span = times[3:-1] - times[1:-3]
+        across = (places[3:-1] - places[1:-3]) / span
+        off_mm = np.abs(places[2:-2] - places[1:-3] - across * (times[2:-2] - times[1:-3]))
+        bend_mm = np.maximum(np.abs(velocity[:-3] - across), np.abs(velocity[3:] - across)) * span / 2
+        keep[2:-2] = off_mm < 2 * bend_mm + 4 * (noise.place_mm + noise.time_s * np.abs(across))
+    return times[keep], places[keep]
+
+
+def cut(times: Floats, places: Places, noise: Noise) -> list[Piece]:
+    """The cheapest way to cover the samples with pieces, by dynamic programming."""
+    count = len(times)
+    if count == 0:
+        return []
+    across, along = _weights(times, places, noise)
+    costs = _costs(times, places, across, along)
+    best, previous = np.zeros(count + 1), np.zeros(count + 1, int)
+    for end in range(1, count + 1):
+        starts = np.arange(max(end - _LONGEST, 0), end)
+        totals = best[starts] + costs[starts, end - 1 - starts]
+        choice = totals.argmin()
+        best[end], previous[end] = totals[choice], starts[choice]
+    pieces, end = [], count
+    while end:
+        part = slice(previous[end], end)
+        pieces.append(_fit(times[part], places[part], across[part], along[part]))
+        end = previous[end]
+    return pieces[::-1]
+
+
+def _weights(times: Floats, places: Places, noise: Noise) -> tuple[Floats, Floats]:
+    steps = np.abs(np.diff(places)) / np.diff(times) if len(times) > 1 else np.zeros(1)
+    speed = np.maximum(np.r_[steps[0], steps], np.r_[steps, steps[-1]])[: len(times)]
+    # The centre of a blurred streak is less certain than that of a sharp ball.
+    across = noise.place_mm**2 + (0.0003 * speed) ** 2
+    return 1 / across, 1 / (across + (noise.time_s * speed) ** 2)
+
+
+def _costs(times: Floats, places: Places, across: Floats, along: Floats) -> Floats:
+    """[start, length - 1]: the misfit of one piece over those samples, plus its price."""
+    index = np.minimum(np.arange(len(times))[:, None] + np.arange(_LONGEST), len(times) - 1)
+    elapsed, offsets = times[index] - times[:, None], places[index] - places[:, None]
+    direction = np.exp(-1j * np.angle(offsets))
+    costs = _misfit(elapsed, offsets, along[index], direction) + _misfit(
+        elapsed, offsets, across[index], 1j * direction
+    )
+    costs[:, :2] = _PIECE_COST[:2]
+    costs[:, 2:] += _PIECE_COST[2]
+    return costs
+
+
+def _misfit(elapsed: Floats, offsets: Places, weights: Floats, turn: Places) -> Floats:
+    """Weighted least squares of a parabola through Re(offsets * turn), for every run at once."""
+    s0, s1, s2, s3, s4 = (np.cumsum(weights * elapsed**power, 1) for power in range(5))
+    b0, b1, b2 = ((np.cumsum(weights * elapsed**power * offsets, 1) * turn).real for power in range(3))
+    total = (np.cumsum(weights * np.abs(offsets) ** 2, 1) + (np.cumsum(weights * offsets**2, 1) * turn**2).real) / 2
+    s11, s12, s22 = s2 - s1**2 / s0 + 1e-12, s3 - s1 * s2 / s0, s4 - s2**2 / s0 + (2 / _BEND_MM_S2) ** 2
+    c1, c2 = b1 - s1 * b0 / s0, b2 - s2 * b0 / s0
+    explained = b0**2 / s0 + c1**2 / s11 + (c2 - s12 * c1 / s11) ** 2 / (s22 - s12**2 / s11)
+    return np.asarray(total - explained)
+
+
+def _fit(times: Floats, places: Places, across: Floats, along: Floats) -> Piece:
+    start_s, end_s = float(times[0]), float(times[-1])
+    if len(times) == 1:
+        return Piece(start_s, end_s, complex(places[0]))
+    direction = np.exp(1j * np.angle(places[-1] - places[0]))
+    turned, elapsed = places / direction, times - start_s
+    terms = np.stack([np.ones(len(times)), elapsed, elapsed**2 / 2], 1)
+    prior = np.diag([0, 0, _BEND_MM_S2**-2])
+    real, imaginary = (
+        np.linalg.solve(terms.T * weights @ terms + prior, terms.T * weights @ values)
+        for values, weights in ((turned.real, along), (turned.imag, across))
+    )
+    origin, velocity, acceleration = ((real + 1j * imaginary) * direction).tolist()
+    return Piece(start_s, end_s, origin, velocity, acceleration, len(times))

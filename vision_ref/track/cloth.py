@@ -1,0 +1,49 @@
+"""Telling bare cloth from whatever covers it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision_ref.arrays import Floats, Image
+from vision_ref.track.view import CELL_PX, View
+
+Places = NDArray[np.complex128]
+
+# Shadow and lamp change the cloth's brightness this much, but hardly its hue.
+_DARKEST, _BRIGHTEST, _HUE_SHIFT = 0.42, 1.45, 0.15
+_FIT_CELLS = 500
+
+
+class Cloth:
+    """The colour of the bare bed as a smooth surface, fitted to one coarse picture."""
+
+    def __init__(self, view: View, coarse: Image) -> None:
+        self._view = view
+        rows, columns = np.nonzero(view.bed)
+        step = max(1, len(rows) // _FIT_CELLS)
+        rows, columns = rows[::step], columns[::step]
+        seen, terms = coarse[rows, columns].astype(float), self._terms(rows, columns)
+        fitted = np.broadcast_to(np.median(seen, 0), seen.shape)
+        for _ in range(3):
+            misfit = np.abs(seen - fitted).sum(1)
+            bare = misfit <= 2 * np.median(misfit) + 3
+            self._surface = np.linalg.lstsq(terms[bare], seen[bare], rcond=None)[0]
+            fitted = terms @ self._surface
+        self.colour = tuple(np.median(seen[bare], 0).tolist())
+
+    def covered(self, coarse: Image, places: Places) -> NDArray[np.bool_]:
+        """For each place, moved onto the bed if it lies outside: is something other than cloth seen there?"""
+        calibration = self._view.calibration
+        inset_mm, table = calibration.ball_mm / 2, calibration.table
+        x_mm = np.clip(places.real, inset_mm, table.length_mm - inset_mm)
+        y_mm = np.clip(places.imag, inset_mm, table.width_mm - inset_mm)
+        cells = (self._view.to_working(calibration.ball_px(np.stack([x_mm, y_mm], -1))) + 0.5) // CELL_PX
+        columns, rows = np.clip(cells, 0, np.array(coarse.shape[1::-1]) - 1).astype(int).T
+        seen, bare = coarse[rows, columns], np.maximum(self._terms(rows, columns) @ self._surface, 8)
+        size = np.linalg.norm(bare, axis=1)
+        brightness = (seen * bare).sum(1) / size**2
+        hue_shift = np.linalg.norm(seen - brightness[:, None] * bare, axis=1) / np.maximum(size, 80)
+        return np.asarray((brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > _HUE_SHIFT))
+
+    def _terms(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Floats:
+        down, across = rows / self._view.bed.shape[0] - 0.5, columns / self._view.bed.shape[1] - 0.5
+        return np.stack([np.ones(len(rows)), down, across, down**2, across**2, down * across], 1)

@@ -1,0 +1,105 @@
+"""Following every sighting from frame to frame, and finding lost balls again."""
+
+import math
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision_ref.domain.balls import CUE
+from vision_ref.domain.plane import dot, heading
+from vision_ref.track.forecast import rebounded, rolled
+from vision_ref.track.matching import FASTEST_MM_S, Matcher, colour_cost
+from vision_ref.track.pockets import Pockets
+from vision_ref.track.scans import Scan
+from vision_ref.track.tracks import Track
+
+_STRAY_LIFE_S = 0.2
+# A stray is believed after this many frames, and only while its detections are this good.
+_STRAY_FRAMES, _STRAY_SCORE = 3, 0.4
+# A ball that is going to bounce out of a pocket does so within this time; later it is a hand that brings it back.
+_BOUNCE_OUT_S = 0.7
+_NO_REUNION = 12.0
+
+
+class Follower:
+    def __init__(self, matcher: Matcher, pockets: Pockets, noise_mm: float) -> None:
+        self.tracks: list[Track] = []
+        self._matcher, self._pockets, self._noise_mm = matcher, pockets, noise_mm
+
+    @property
+    def balls(self) -> list[Track]:
+        return [track for track in self.tracks if track.id]
+
+    @property
+    def strays(self) -> list[Track]:
+        return [track for track in self.tracks if not track.id]
+
+    def update(self, scan: Scan, in_shot: bool) -> None:
+        unclaimed = dict.fromkeys(scan.sightings)
+        unpaired = []
+        for track in self.tracks:
+            if track.last in unclaimed:
+                del unclaimed[track.last]
+                track.add(scan.t_s, track.last)
+            else:
+                unpaired.append(track)
+        for track, sighting, jolted in self._matcher.match(scan, unpaired, list(unclaimed), self.balls):
+            del unclaimed[sighting]
+            track.add(scan.t_s, sighting, jolted)
+        self.tracks = [track for track in self.tracks if track.id or scan.t_s - track.seen_s < _STRAY_LIFE_S]
+        self.tracks += [Track.begin(scan.t_s, sighting, self._noise_mm) for sighting in unclaimed]
+        self._reunite(scan, in_shot)
+
+    def merge(self, ball: Track, stray: Track) -> None:
+        ball.absorb(stray)
+        self.tracks.remove(stray)
+
+    def _reunite(self, scan: Scan, in_shot: bool) -> None:
+        """Between shots only the white is looked for, since it may have been struck out of sight."""
+        lost = [ball for ball in self.balls if ball.seen_s < scan.t_s and (in_shot or ball.id == CUE)]
+        found = [stray for stray in self.strays if lost and self._believable(stray, scan)]
+        if not found:
+            return
+        costs = np.array([[self._reunion_cost(ball, stray, scan, in_shot) for stray in found] for ball in lost])
+        costs = np.minimum(costs, _NO_REUNION)
+        for row, column in zip(*linear_sum_assignment(costs), strict=True):
+            if costs[row, column] < _NO_REUNION:
+                self.merge(lost[row], found[column])
+
+    def _believable(self, stray: Track, scan: Scan) -> bool:
+        recent = stray.samples[-_STRAY_FRAMES:]
+        return (
+            stray.seen_s == scan.t_s
+            and len(recent) == _STRAY_FRAMES
+            and sum(sample.sighting.score for sample in recent) >= _STRAY_SCORE * _STRAY_FRAMES
+            and any(self._pockets.in_play(sample.place) for sample in (recent[0], recent[-1]))
+        )
+
+    def _reunion_cost(self, ball: Track, stray: Track, scan: Scan, in_shot: bool) -> float:
+        table, ball_mm = self._matcher.table, self._matcher.ball_mm
+        first = stray.samples[0]
+        gap_s = stray.born_s - ball.seen_s
+        if gap_s < -0.07 or (self._pockets.swallowed(ball) and gap_s > _BOUNCE_OUT_S):
+            return math.inf
+        gap_s = max(gap_s, 0.02)
+        distance_mm = abs(first.place - ball.place)
+        if distance_mm > FASTEST_MM_S * gap_s + ball_mm:
+            return math.inf
+        colour = colour_cost(ball.colour, stray.colour, scan.cloth.colour, stray.pace_mm_s, self._matcher.patterned)
+        if ball.resting:
+            return colour + self._departure_cost(ball, stray, scan, in_shot)
+        step = rolled(ball.velocity, gap_s)
+        miss_mm = min(abs(first.place - end) for end in (rebounded(ball.place, step, table, ball_mm), ball.place))
+        spread_mm = ball_mm + 0.4 * max(abs(step), stray.pace_mm_s * min(gap_s, 0.3))
+        return colour + min((miss_mm / spread_mm) ** 2, 7.0) + 8 * (scan.crowding(stray.place) > 0.4)
+
+    def _departure_cost(self, ball: Track, stray: Track, scan: Scan, in_shot: bool) -> float:
+        """How hard it is to believe that the stray came from where this ball was last seen at rest."""
+        ball_mm = self._matcher.ball_mm
+        away = stray.samples[0].place - ball.place
+        if in_shot and abs(away) < 0.8 * ball_mm:
+            return 2.0
+        if stray.pace_mm_s > 100 and dot(heading(stray.velocity), heading(away)) > 0.96:
+            return 3.0
+        left_in_view = scan.hiding(ball.place) < 0.4 and stray.born_s - ball.seen_s < 0.5
+        return 7.0 if in_shot and left_in_view and stray.pace_mm_s > 100 else math.inf

@@ -1,0 +1,93 @@
+"""Which track is which ball. The set is known, so names are given jointly and evidence is kept from rest to rest."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision_ref.arrays import Floats
+from vision_ref.camera.calibration import Calibration
+from vision_ref.domain.balls import Ball, BallSet, kind_of
+from vision_ref.track.tracks import Track
+
+# From pixels in the present frame to a row of log-likelihoods for each, one for every id of the set.
+Examiner = Callable[[Floats], Floats]
+Namer = Callable[[Floats], list[str | None]]
+
+# Views from earlier rests count for less, since a track may have changed balls in a cluster.
+_MEMORY = 0.6
+
+
+@dataclass(frozen=True)
+class Ledger:
+    calibration: Calibration
+    ball_set: BallSet
+    name: Namer
+
+    def ball(self, ball_id: str, place: complex) -> Ball:
+        u_px, v_px = self.calibration.ball_px((place.real, place.imag)).tolist()
+        return Ball(ball_id, kind_of(ball_id), self.ball_set.number_of(ball_id), place.real, place.imag, u_px, v_px)
+
+    def examine(self, tracks: Sequence[Track], examiner: Examiner) -> None:
+        if not tracks:
+            return
+        for track, row in zip(tracks, examiner(np.array([track.last.pixel for track in tracks])), strict=True):
+            row = row - np.logaddexp.reduce(row)
+            track.look = row if track.look is None else 0.6 * track.look + 0.4 * row
+
+    def turn_page(self, track: Track) -> None:
+        """The ball has rolled, so what is seen of it next is new evidence."""
+        if track.look is not None:
+            track.memory, track.look = _MEMORY * track.evidence, None
+
+    def displaced(self, unseen: Sequence[Track], seen: Sequence[Track]) -> list[Track]:
+        """Balls out of sight for which the set has no room, now that their like has been put down elsewhere."""
+        room = Counter(map(self._likeness, self.ball_set.ids))
+        room.subtract(self._likeness(track.id or self.ball_set.ids[int(track.evidence.argmax())]) for track in seen)
+        gone = []
+        for track in sorted(unseen, key=lambda track: -track.seen_s):
+            room[self._likeness(track.id or "")] -= 1
+            if room[self._likeness(track.id or "")] < 0:
+                gone.append(track)
+        return gone
+
+    def rename(self, tracks: Sequence[Track]) -> None:
+        """Balls that look alike keep the ids that they had."""
+        names = self.name(np.array([track.evidence for track in tracks])) if tracks else []
+        kept = {
+            t.id for t, n in zip(tracks, names, strict=True) if t.id and n and self._likeness(t.id) == self._likeness(n)
+        }
+        free = [ball_id for ball_id in self.ball_set.ids if ball_id not in kept]
+        for track, name in zip(tracks, names, strict=True):
+            if name is None:
+                track.id = None
+            elif track.id not in kept:
+                track.id = next(ball_id for ball_id in free if self._likeness(ball_id) == self._likeness(name))
+                free.remove(track.id)
+
+    def spare_id(self, track: Track, named: Sequence[Track]) -> str | None:
+        """The likeliest id that is not taken, unless the track looks nothing like it."""
+        taken = {other.id for other in named}
+        odds = dict(zip(self.ball_set.ids, (track.evidence - track.evidence.max()).tolist(), strict=True))
+        best = max((ball_id for ball_id in odds if ball_id not in taken), key=odds.__getitem__, default=None)
+        return best if best and odds[best] > -6 else None
+
+    def reconcile(self, tracks: Sequence[Track], swap_cost: float) -> dict[Track, Track]:
+        """For each track at the end of a shot, the one whose ball it really ended on, going by looks."""
+        costs = swap_cost * (1 - np.eye(len(tracks)))
+        for row, ended in enumerate(tracks):
+            if ended.look is not None:
+                costs[row] += [self.unlikeness(began.memory, ended.look) for began in tracks]
+        return {tracks[row]: tracks[column] for row, column in zip(*linear_sum_assignment(costs), strict=True)}
+
+    def unlikeness(self, memory: Floats | None, look: Floats) -> float:
+        if memory is None:
+            return 2.0
+        before = memory / _MEMORY
+        alike = np.logaddexp.reduce(before - np.logaddexp.reduce(before) + look - look.max())
+        return float(min(-alike, 9.0))
+
+    def _likeness(self, ball_id: str) -> str:
+        return ball_id.partition("-")[0]

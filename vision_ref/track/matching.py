@@ -1,0 +1,158 @@
+"""Which sighting continues which track. Costs are negative log-likelihoods, with lengths in millimetres."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision_ref.domain.balls import CUE
+from vision_ref.domain.plane import collision, heading
+from vision_ref.domain.table import Table
+from vision_ref.track.forecast import rebounded, rolled
+from vision_ref.track.scans import Colour, Scan, Sighting
+from vision_ref.track.tracks import Track
+
+# The hardest break.
+FASTEST_MM_S = 14000.0
+# What it costs to say that a ball was not seen. A stray gives way to a ball.
+_UNSEEN, _STRAY_UNSEEN = 19.0, 15.5
+# Past this a moving ball's forecast is worthless, and it is found again as a stray.
+_LONGEST_GAP_S = 0.16
+_WORST_COLOUR = 7.0
+
+
+class Guess(NamedTuple):
+    """A bell of likelihood, `along_mm` by `across_mm`, laid along a direction."""
+
+    centre: complex
+    direction: complex
+    along_mm: float
+    across_mm: float
+    surprise: float
+    smooth: bool = False
+
+    def cost(self, place: complex) -> float:
+        miss = (place - self.centre) / self.direction
+        spread = (miss.real / self.along_mm) ** 2 + (miss.imag / self.across_mm) ** 2
+        return self.surprise + spread / 2 + math.log(self.along_mm * self.across_mm)
+
+
+class Match(NamedTuple):
+    track: Track
+    sighting: Sighting
+    jolted: bool
+
+
+def colour_cost(known: Colour, seen: Colour, cloth: Colour, speed_mm_s: float, patterned: bool) -> float:
+    """Blur thins a ball's colour with the cloth's, and a numbered ball shows more or less white as it rolls."""
+    full = [k - c for k, c in zip(known, cloth, strict=True)]
+    part = [s - c for s, c in zip(seen, cloth, strict=True)]
+    contrast = sum(f * f for f in full) + 1.0
+    thinnest = 0.85 * min(1.0, 1500 / (speed_mm_s + 1))
+    share = min(max(sum(f * p for f, p in zip(full, part, strict=True)) / contrast, thinnest), 1.15)
+    misfit = [p - share * f for f, p in zip(full, part, strict=True)]
+    grey = sum(misfit) / 3
+    hue = sum((m - grey) ** 2 for m in misfit)
+    grey_spread, hue_spread = (38.0, 26.0) if patterned else (24.0, 20.0)
+    return min(((grey / grey_spread) ** 2 + hue / hue_spread**2) / 2, _WORST_COLOUR)
+
+
+@dataclass(frozen=True)
+class Matcher:
+    table: Table
+    ball_mm: float
+    patterned: bool
+
+    def match(self, scan: Scan, tracks: list[Track], sightings: list[Sighting], balls: list[Track]) -> list[Match]:
+        """`tracks` and `sightings` are the unpaired ones; any of `balls` may have been run into."""
+        if not tracks or not sightings:
+            return []
+        gains = np.zeros((len(tracks), len(sightings)))
+        smooth = {}
+        movers = [(ball, pace) for ball in balls if (pace := self._threat_mm_s(ball, scan, tracks, sightings))]
+        for row, track in enumerate(tracks):
+            guesses = list(self._guesses(track, scan, balls, movers, sightings))
+            unseen = _UNSEEN if track.id else _STRAY_UNSEEN
+            for column, sighting in enumerate(sightings if guesses else ()):
+                cost, smooth[row, column] = min((guess.cost(sighting.place), guess.smooth) for guess in guesses)
+                if cost < unseen:
+                    gains[row, column] = max(unseen - cost - self._looks_cost(track, sighting, scan), 0.0)
+        pairs = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
+        return [Match(tracks[r], sightings[c], not smooth[r, c]) for r, c in pairs if gains[r, c] > 0]
+
+    def _looks_cost(self, track: Track, sighting: Sighting, scan: Scan) -> float:
+        speed = max(abs(sighting.place - track.place) / (scan.t_s - track.seen_s), track.pace_mm_s)
+        patterned = self.patterned and track.id != CUE
+        colour = colour_cost(track.colour, sighting.colour, scan.cloth.colour, speed, patterned)
+        return colour * (1.0 if track.id else 0.5) + 2 * (1 - sighting.score)
+
+    def _threat_mm_s(self, ball: Track, scan: Scan, unpaired: list[Track], sightings: list[Sighting]) -> float:
+        """How fast this ball may be moving now."""
+        if scan.t_s - ball.seen_s > _LONGEST_GAP_S or ball not in unpaired:
+            return 0.0
+        if ball.id == CUE and ball.rest is not None and scan.t_s - ball.rested_until_s < 0.1:
+            stayed = any(abs(sighting.place - ball.rest) < 0.25 * self.ball_mm for sighting in sightings)
+            if not stayed:
+                return FASTEST_MM_S if ball.resting else 3 * ball.pace_mm_s
+        return ball.pace_mm_s * (1.6 if ball.jolted else 1.2)
+
+    def _guesses(
+        self, track: Track, scan: Scan, balls: list[Track], movers: list[tuple[Track, float]], sightings: list[Sighting]
+    ) -> Iterator[Guess]:
+        gap_s = scan.t_s - track.seen_s
+        if track.resting:
+            yield Guess(track.steady_place, 1, track.noise_mm, track.noise_mm, 0.0, smooth=True)
+            # A hand or cue that hides part of a ball shifts its measured centre.
+            yield Guess(track.steady_place, 1, 0.15 * self.ball_mm, 0.15 * self.ball_mm, 2.0, smooth=True)
+        if gap_s > _LONGEST_GAP_S:
+            return
+        collided = list(self._collided(track, gap_s, balls)) if track.id else []
+        yield from collided
+        if not track.resting:
+            yield from self._carried_on(track, gap_s, surprise=1.5 * bool(collided))
+        reach_mm_s, surprise = self._jolt(track, scan, movers)
+        if reach_mm_s and (not track.resting or self._vacated(track, scan, sightings)):
+            spread_mm = (reach_mm_s * gap_s + 10) / 2
+            yield Guess(track.place, 1, spread_mm, spread_mm, surprise)
+
+    def _carried_on(self, track: Track, gap_s: float, surprise: float) -> Iterator[Guess]:
+        step = rolled(track.velocity, gap_s)
+        # Sliding bends a path at about 2 m/s2, and uneven frame times stretch it.
+        slack_mm = track.noise_mm + 1000 * gap_s**2
+        along_mm, across_mm = slack_mm + 0.35 * abs(step), slack_mm + 0.07 * abs(step)
+        straight = track.place + step
+        turned = rebounded(track.place, step, self.table, self.ball_mm)
+        blocked = abs(turned - straight) > 1
+        yield Guess(straight, heading(step), along_mm, across_mm, surprise + blocked, smooth=True)
+        if blocked:
+            yield Guess(turned, 1, 0.8 * along_mm, 0.8 * along_mm, surprise)
+
+    def _collided(self, track: Track, gap_s: float, balls: list[Track]) -> Iterator[Guess]:
+        for other in balls:
+            closing = track.velocity - other.velocity
+            if other is track or (not other.resting and other.seen_s < track.seen_s - _LONGEST_GAP_S):
+                continue
+            other_place = other.place + other.velocity * (track.seen_s - other.seen_s)
+            if hit := collision(other_place - track.place, closing, 1.2 * gap_s, self.ball_mm):
+                step = track.velocity * gap_s - hit.normal * hit.kick_mm_s * max(gap_s - hit.after_s, 0.0)
+                spread_mm = track.noise_mm + 0.25 * abs(closing) * gap_s
+                yield Guess(rebounded(track.place, step, self.table, self.ball_mm), 1, spread_mm, spread_mm, 0.5)
+
+    def _jolt(self, track: Track, scan: Scan, movers: list[tuple[Track, float]]) -> tuple[float, float]:
+        """How fast a blow from anything may have sent this track off in any direction, and the surprise of that."""
+        if not track.id and len(track.samples) == 1:
+            return max([3000.0, *(pace for _, pace in movers)]), 1.0
+        reach_mm_s = 1.3 * track.pace_mm_s
+        for mover, pace in movers if track.id else ():
+            # Three diameters allow for a blow passed on through a cluster.
+            if abs(mover.place - track.place) < pace * (scan.t_s - mover.seen_s) + 3 * self.ball_mm:
+                reach_mm_s = max(reach_mm_s, pace)
+        return reach_mm_s, 1.5 if track.jolted else 3.0
+
+    def _vacated(self, track: Track, scan: Scan, sightings: list[Sighting]) -> bool:
+        """A resting ball that is merely hidden must not be taken to have jumped to some other sighting."""
+        nearest_mm = min(abs(sighting.place - track.place) for sighting in sightings)
+        return nearest_mm < 1.2 * self.ball_mm or scan.hiding(track.place) < 0.7

@@ -1,0 +1,87 @@
+"""Keeping the list of balls true between shots, while hands take them away and put them down."""
+
+from vision_ref.domain.balls import Ball
+from vision_ref.domain.observations import Dropped
+from vision_ref.track.follower import Follower
+from vision_ref.track.ledger import Examiner, Ledger
+from vision_ref.track.pockets import Pockets
+from vision_ref.track.scans import Scan
+from vision_ref.track.strike import DECIDE_S
+from vision_ref.track.tracks import Track
+
+_EXAMINE_EVERY_S = 1.0
+# With a hand close by, a detection may be a knuckle, so it has to be a better one.
+_BALL_SCORE, _CROWDED_BALL_SCORE, _CROWDED = 0.45, 0.75, 0.3
+_MOVED_MM = 12.0
+
+
+def looks_like_ball(stray: Track, scan: Scan, pockets: Pockets) -> bool:
+    if not (stray.resting and stray.seen_s == scan.t_s and pockets.in_play(stray.place)):
+        return False
+    score = stray.last.score
+    return score >= _CROWDED_BALL_SCORE or (score >= _BALL_SCORE and scan.crowding(stray.place) < _CROWDED)
+
+
+class Stock:
+    def __init__(self, follower: Follower, ledger: Ledger, pockets: Pockets) -> None:
+        self._follower, self._ledger, self._pockets = follower, ledger, pockets
+        self._examined_s = -_EXAMINE_EVERY_S
+        self._examined_at: dict[Track, complex] = {}
+
+    @property
+    def balls(self) -> tuple[Ball, ...]:
+        return tuple(self._ledger.ball(ball.id, ball.steady_place) for ball in self._follower.balls if ball.id)
+
+    def accept(self) -> None:
+        """The balls have been examined where they now lie."""
+        self._examined_at = {ball: ball.steady_place for ball in self._follower.balls}
+
+    def take(self, scan: Scan, examiner: Examiner) -> list[Dropped]:
+        gone = [ball for ball in self._follower.balls if self._is_gone(ball, scan)]
+        dropped = [drop for ball in gone if (drop := self._drop(ball, scan))]
+        self._remove(gone)
+        newcomers = [stray for stray in self._follower.strays if looks_like_ball(stray, scan, self._pockets)]
+        seen = [ball for ball in self._follower.balls if ball.seen_s == scan.t_s and ball.resting]
+        moved = [ball for ball in seen if abs(ball.place - self._examined_at.get(ball, ball.place)) > _MOVED_MM]
+        if newcomers or moved or scan.t_s - self._examined_s >= _EXAMINE_EVERY_S:
+            for ball in moved:
+                # A hand may have put another ball down in its place.
+                ball.look = ball.memory = None
+            clear = [ball for ball in seen if ball.look is None or scan.crowding(ball.place) < _CROWDED]
+            self._ledger.examine(clear + newcomers, examiner)
+            self._examined_s = scan.t_s
+            self._examined_at |= {ball: ball.place for ball in clear + newcomers}
+            self._rename(scan, newcomers)
+        return dropped
+
+    def _rename(self, scan: Scan, newcomers: list[Track]) -> None:
+        if newcomers:
+            unseen = [ball for ball in self._follower.balls if ball.seen_s < scan.t_s]
+            seen = [ball for ball in self._follower.balls if ball not in unseen]
+            covered = [b for b in unseen if any(abs(b.place - n.place) < 0.8 * scan.ball_mm for n in newcomers)]
+            self._remove(covered)
+            self._remove(self._ledger.displaced([ball for ball in unseen if ball not in covered], seen + newcomers))
+        self._ledger.rename(self._follower.balls + newcomers)
+
+    def _is_gone(self, ball: Track, scan: Scan) -> bool:
+        if ball.seen_s == scan.t_s:
+            return ball.resting and not self._pockets.in_play(ball.place)
+        if scan.t_s - ball.seen_s < DECIDE_S:
+            return False
+        carried_off = abs(ball.place - self._examined_at.get(ball, ball.place)) > scan.ball_mm
+        return carried_off or not self._pockets.in_play(ball.place) or scan.hiding(ball.place) < 0.3
+
+    def _drop(self, ball: Track, scan: Scan) -> Dropped | None:
+        """It hung in the jaws, and was seen to roll in with no hand near."""
+        stood = self._examined_at.get(ball)
+        pocket = self._pockets.swallowed(ball)
+        if not ball.id or not pocket or stood is None or self._pockets.mouth_at(stood) is not pocket:
+            return None
+        inwards_mm = self._pockets.past_lip_mm(ball.place, pocket) - self._pockets.past_lip_mm(stood, pocket)
+        untouched = scan.crowding(stood - 0.7 * scan.ball_mm * self._pockets.outwards(pocket)) < 0.4
+        return Dropped(ball.seen_s, ball.id, pocket) if inwards_mm > 2 * ball.noise_mm and untouched else None
+
+    def _remove(self, balls: list[Track]) -> None:
+        for ball in balls:
+            self._follower.tracks.remove(ball)
+            self._examined_at.pop(ball, None)

@@ -1,0 +1,92 @@
+"""Telling a stroke from a hand that moves a ball."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision_ref.domain.plane import heading
+from vision_ref.track.scans import Scan
+from vision_ref.track.tracks import Sample, Track
+
+# A stroke shows itself within this time of the white's first visible move.
+DECIDE_S = 0.7
+_SOFTEST_MM_S = 110.0
+_LEAST_TRAVEL_MM = 20.0
+# A cue covers a sixteenth or two of the ring around a ball; a hand covers more.
+_FREE_CROWDING, _ADDRESSED_CROWDING = 0.2, 0.4
+
+
+@dataclass(frozen=True)
+class Strike:
+    t_s: float
+    # The white lay in the open, with no hand on it, until it left.
+    in_view: bool
+    direction: complex
+
+
+def find_strike(white: Track, others: Sequence[Track], scans: Sequence[Scan]) -> Strike | None:
+    """`scans` is the recent past, up to now."""
+    now = scans[-1]
+    if white.rest is None or (white.resting and white.seen_s == now.t_s):
+        return None
+    moves = _moves(white)
+    if moves and now.t_s - moves[0].t_s > DECIDE_S:
+        return None
+    if not _rolls_free(white, scans):
+        rollers = [
+            ball for ball in others if ball.rested_until_s > white.rested_until_s - 0.05 and _rolls_free(ball, scans)
+        ]
+        if not rollers or not (_travel_mm(white) > 3 * white.noise_mm or now.hiding(white.rest) < 0.4):
+            return None
+        if not moves:
+            first = min(rollers, key=lambda ball: ball.rested_until_s)
+            t_s = max(white.rested_until_s, first.rested_until_s - 0.2)
+            return Strike(t_s, t_s == white.rested_until_s, heading(first.place - white.rest))
+    t_s = _departure_s(white, moves)
+    before = next((scan for scan in reversed(scans) if scan.t_s <= t_s - 0.05), scans[0])
+    in_view = t_s - white.rested_until_s < 0.1 and before.crowding(white.rest) < _ADDRESSED_CROWDING
+    return Strike(t_s, in_view, heading(moves[min(1, len(moves) - 1)].place - white.rest))
+
+
+def cue_behind(rest: complex, strike: Strike, scans: Sequence[Scan]) -> bool:
+    """Did something long lie behind the white, along the way that it went?"""
+    scan = next((scan for scan in scans if scan.t_s > strike.t_s), scans[-1])
+    back = -strike.direction * scan.ball_mm * (np.linspace(1.5, 5, 8)[:, None] + 1j * np.linspace(-0.5, 0.5, 5))
+    covered = scan.cloth.covered(scan.coarse, rest + back.ravel()).reshape(back.shape)
+    return bool(covered.any(1).mean() > 0.7)
+
+
+def _moves(ball: Track) -> list[Sample]:
+    """Its samples since it left its rest for good; the cue's tip can shift a resting ball's centre a little."""
+    moves = ball.since(ball.rested_until_s + 1e-6)
+    assert ball.rest is not None
+    gone = next((i for i, sample in enumerate(moves) if abs(sample.place - ball.rest) > 3 * ball.noise_mm), len(moves))
+    return moves[gone:]
+
+
+def _travel_mm(ball: Track) -> float:
+    return max((abs(sample.place - (ball.rest or 0j)) for sample in _moves(ball)), default=0.0)
+
+
+def _speeds_mm_s(moves: list[Sample]) -> list[float]:
+    return [abs(b.place - a.place) / max(b.t_s - a.t_s, 1e-3) for a, b in zip(moves, moves[1:], strict=False)]
+
+
+def _rolls_free(ball: Track, scans: Sequence[Scan]) -> bool:
+    if ball.rest is None or ball.resting or ball.seen_s != scans[-1].t_s:
+        return False
+    moves = _moves(ball)
+    if len(moves) < 3 or scans[-1].t_s - moves[0].t_s > DECIDE_S or abs(ball.place - ball.rest) < _LEAST_TRAVEL_MM:
+        return False
+    speeds = _speeds_mm_s(moves)
+    # A struck ball is at its fastest at once; a carried one gathers speed.
+    if max(speeds[:2]) < max(_SOFTEST_MM_S, 0.5 * max(speeds)) or min(speeds[-2:]) < 0.3 * _SOFTEST_MM_S:
+        return False
+    places = {sample.t_s: sample.place for sample in moves[-2:]}
+    return all(scan.crowding(places[scan.t_s]) <= _FREE_CROWDING for scan in list(scans)[-3:] if scan.t_s in places)
+
+
+def _departure_s(white: Track, moves: list[Sample]) -> float:
+    speed = max([*_speeds_mm_s(moves[:3]), _SOFTEST_MM_S])
+    return max(white.rested_until_s, moves[0].t_s - abs(moves[0].place - (white.rest or 0j)) / speed)

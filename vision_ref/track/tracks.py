@@ -1,0 +1,127 @@
+"""The history of one thing that is being followed."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from vision_ref.arrays import Floats
+from vision_ref.track.scans import Colour, Sighting
+
+# Staying within the noise for this long is rest: a rolling ball would have under 10 mm/s left.
+REST_S = 0.2
+# Velocity is taken over a step at least this long, where the recent past has one.
+_STEP_MM, _STEP_S = 6.0, 0.15
+# Below this speed a ball is not smeared with the cloth's colour.
+_SHARP_MM_S = 500.0
+
+
+class Sample(NamedTuple):
+    t_s: float
+    sighting: Sighting
+
+    @property
+    def place(self) -> complex:
+        return self.sighting.place
+
+
+@dataclass(eq=False)
+class Track:
+    """A ball once it has an id. Until then it is a stray: a newcomer, a lost ball found again, or a knuckle."""
+
+    samples: list[Sample]
+    noise_mm: float
+    id: str | None = None
+    velocity: complex = 0j
+    # Its speed lately, which outlasts the short step that is measured across a rebound.
+    pace_mm_s: float = 0.0
+    # The last step was not smooth, so `velocity` says little about the next.
+    jolted: bool = True
+    # Where it last stood still, and the last time that it was seen there.
+    rest: complex | None = None
+    rested_until_s: float = 0.0
+    # Log-likelihoods of each id of the set: from where it stands now, and from where it stood before.
+    look: Floats | None = None
+    memory: Floats | None = None
+    colour: Colour = field(init=False)
+    born_s: float = field(init=False)
+    still_since_s: float = field(init=False)
+    _stand: list[complex] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.colour, self.born_s, self.still_since_s = self.last.colour, self.seen_s, self.seen_s
+        self._stand = [self.place]
+
+    @classmethod
+    def begin(cls, t_s: float, sighting: Sighting, noise_mm: float) -> "Track":
+        return cls([Sample(t_s, sighting)], noise_mm)
+
+    @property
+    def last(self) -> Sighting:
+        return self.samples[-1].sighting
+
+    @property
+    def place(self) -> complex:
+        return self.samples[-1].sighting.place
+
+    @property
+    def seen_s(self) -> float:
+        return self.samples[-1].t_s
+
+    @property
+    def resting(self) -> bool:
+        """As of when it was last seen."""
+        return self.rest is not None and self.rested_until_s == self.seen_s
+
+    @property
+    def steady_place(self) -> complex:
+        return self.rest if self.rest is not None and self.resting else self.place
+
+    @property
+    def evidence(self) -> Floats:
+        return np.asarray(sum(part for part in (self.look, self.memory) if part is not None))
+
+    def assume_rest(self) -> None:
+        self.rest, self.rested_until_s, self.jolted = self.place, self.seen_s, False
+        self.still_since_s = self.seen_s - REST_S
+
+    def add(self, t_s: float, sighting: Sighting, jolted: bool = False) -> None:
+        fresh = sighting is not self.last
+        self.samples.append(Sample(t_s, sighting))
+        self.jolted = jolted
+        if abs(sighting.place - self._stand[0]) > self.noise_mm:
+            self._stand, self.still_since_s = [sighting.place], t_s
+            if self.rest is not None and abs(sighting.place - self.rest) <= self.noise_mm and not self.pace_mm_s > 100:
+                self._stand, self.still_since_s = [self.rest], t_s - REST_S
+        elif fresh and len(self._stand) < 50:
+            self._stand.append(sighting.place)
+        if t_s - self.still_since_s >= REST_S - 1e-6:
+            recent = self._stand[len(self._stand) // 3 :]
+            self.rest, self.rested_until_s = sum(recent) / len(recent), t_s
+            self.velocity, self.pace_mm_s = 0j, 0.0
+        else:
+            self._measure_velocity()
+        if fresh and self.pace_mm_s < _SHARP_MM_S and sighting.score > 0.5:
+            self.colour = tuple(old + 0.15 * (new - old) for old, new in zip(self.colour, sighting.colour, strict=True))
+
+    def absorb(self, stray: "Track") -> None:
+        for t_s, sighting in stray.samples:
+            if t_s > self.seen_s:
+                self.add(t_s, sighting)
+
+    def forget_before(self, t_s: float) -> None:
+        self.samples = self.since(t_s) or self.samples[-1:]
+
+    def since(self, t_s: float) -> list[Sample]:
+        start = len(self.samples)
+        while start and self.samples[start - 1].t_s >= t_s:
+            start -= 1
+        return self.samples[start:]
+
+    def _measure_velocity(self) -> None:
+        now = self.samples[-1]
+        for earlier in reversed(self.samples[-12:-1]):
+            if abs(now.place - earlier.place) >= _STEP_MM or now.t_s - earlier.t_s >= _STEP_S:
+                break
+        self.velocity = (now.place - earlier.place) / max(now.t_s - earlier.t_s, 1e-3)
+        self.pace_mm_s = max(abs(self.velocity), 0.7 * self.pace_mm_s)
