@@ -1,0 +1,99 @@
+"""From what each ball looks like to which ball of the set it is."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision_ref.arrays import Floats, Image
+from vision_ref.detect.colours import TableColours
+from vision_ref.detect.looks import LOOKS, NOT_A_BALL, Look, Pattern, look_of
+from vision_ref.detect.palettes import PALETTES
+from vision_ref.detect.runtime import open_session
+from vision_ref.domain.balls import CUE, BallSet
+from vision_ref.shipped import MODELS
+
+SHIPPED_NAMER = MODELS / "namer.onnx"
+# How often a ball's colour, or its whole look, is nothing like what the network says. These bound one picture's say,
+# so that a clash of colours is settled within solids or stripes and does not turn one into the other.
+_ODD_COLOUR, _ODD_LOOK = 0.004, 1e-4
+# The white is on the table far more often than any other ball: log odds.
+_WHITE_PRESENT = 2.0
+_PALETTE_ODDS = np.log([0.6, 0.2, 0.2])
+# The most that past pictures count against a palette, so that a change of balls is soon followed.
+_PALETTE_MEMORY = 6.0
+# What the two colours of a pub set may pass for; some sets have blues in place of reds.
+_PUB_COLOURS = {
+    "red": {"red": 1.0, "maroon": 1.0, "pink": 1.0, "brown": 0.6, "orange": 0.5, "blue": 0.5, "purple": 0.5},
+    "yellow": {"yellow": 1.0, "orange": 0.3, "brown": 0.1},
+}
+
+
+class Namer:
+    """Names the balls of one set on one table."""
+
+    def __init__(self, ball_set: BallSet, model: Path = SHIPPED_NAMER) -> None:
+        self._ids = ball_set.ids
+        self._session = open_session(model)
+        # Palettes x looks x ids.
+        self._fits = np.array([[[_fit(look, ball, p) for ball in self._ids] for look in LOOKS] for p in PALETTES])
+        self._palette_logs = _PALETTE_ODDS.copy()
+        self._colours = TableColours(self._ids)
+
+    def looks(self, patches: Sequence[Image]) -> Floats:
+        """The probability of each of LOOKS, for each patch."""
+        if not patches:
+            return np.empty((0, len(LOOKS)))
+        logs = self._session.run(None, {"patches": cv2.dnn.blobFromImages(patches, 1 / 255)})[0]
+        return np.asarray(np.exp(logs), float)
+
+    def careful_looks(self, patches: Sequence[Image]) -> Floats:
+        """Steadier, and four times as dear: the mean over the four quarter turns."""
+        turned = [np.ascontiguousarray(np.rot90(patch, turns)) for patch in patches for turns in range(4)]
+        return np.asarray(self.looks(turned).reshape(-1, 4, len(LOOKS)).mean(1))
+
+    def evidence(self, patches: Sequence[Image]) -> Floats:
+        weights = np.exp(self._palette_logs)
+        likelihoods = np.tensordot(weights / weights.sum(), self._likelihoods(self.looks(patches)), 1)
+        return np.asarray(np.log(likelihoods) + self._colours.evidence(patches))
+
+    def name(self, evidence: Floats) -> list[str | None]:
+        return self._assign(evidence)[1]
+
+    def name_together(self, patches: Sequence[Image], looks: Floats, presence: Floats) -> list[str | None]:
+        """Chooses the palette along with the names. If there are too many balls, the least present go unnamed."""
+        shared = self._colours.evidence(patches) + np.log(presence)[:, None]
+        choices = [self._assign(np.log(likelihoods) + shared) for likelihoods in self._likelihoods(looks)]
+        return choices[int(np.argmax(self._palette_logs + np.array([total for total, _ in choices])))][1]
+
+    def learn(self, patches: Sequence[Image], ids: Sequence[str]) -> None:
+        columns = np.array([self._ids.index(ball) for ball in ids], int)
+        logs = np.log(self._likelihoods(self.looks(patches)))[:, np.arange(len(ids)), columns]
+        self._palette_logs += logs.sum(1)
+        self._palette_logs = np.maximum(self._palette_logs - self._palette_logs.max(), -_PALETTE_MEMORY)
+        self._colours.learn(patches, ids)
+
+    def _likelihoods(self, looks: Floats) -> Floats:
+        """Palettes x balls x ids."""
+        return np.asarray(looks @ self._fits + _ODD_LOOK)
+
+    def _assign(self, evidence: Floats) -> tuple[float, list[str | None]]:
+        gains = np.reshape(evidence, (-1, len(self._ids))) + _WHITE_PRESENT * (np.array(self._ids) == CUE)
+        rows, columns = linear_sum_assignment(gains, maximize=True)
+        names = {row: self._ids[column] for row, column in zip(rows, columns, strict=True)}
+        return float(gains[rows, columns].sum()), [names.get(row) for row in range(len(gains))]
+
+
+def _fit(seen: Look, ball_id: str, palette: tuple[str, ...]) -> float:
+    """How well a ball of the set explains a look."""
+    own = look_of(ball_id, palette)
+    if seen == NOT_A_BALL:
+        return 0.01
+    if own.colour and not ball_id.isdigit() and seen.colour:
+        # A pub set has no stripes, so a stripe is one of its balls with a glare on it.
+        return _PUB_COLOURS[own.colour].get(seen.colour, _ODD_COLOUR) * (1 if seen.pattern is Pattern.SOLID else 0.3)
+    if seen.pattern is own.pattern:
+        return 1.0 if seen.colour == own.colour else _ODD_COLOUR
+    return 0.0

@@ -1,0 +1,1 @@
+"""Training and exporting the networks. Only `fit`, `descent` and `namer` need torch to be imported."""

@@ -1,0 +1,97 @@
+"""Ball sets as different makers paint them, and the lamps that light them."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from vision_ref.arrays import Floats
+from vision_ref.detect.looks import Look, Pattern
+from vision_ref.sim.ball_look import Colour, Lighting, Paint, linear
+from vision_ref.sim.stills.pen import Ink, heading, hsv, log_uniform, pick
+
+# Ranges of hue, saturation and value across makers, and the numbers that a solid of that colour may carry.
+_DYES = {
+    "yellow": ((38, 54), (0.75, 1), (0.85, 1), (1,)),
+    "blue": ((208, 232), (0.7, 0.98), (0.38, 0.85), (2,)),
+    "red": ((350, 366), (0.76, 0.96), (0.7, 0.97), (3,)),
+    "purple": ((250, 290), (0.4, 0.8), (0.3, 0.68), (4, 5)),
+    "orange": ((12, 29), (0.74, 0.97), (0.86, 1), (5,)),
+    "green": ((135, 178), (0.65, 0.98), (0.25, 0.62), (6,)),
+    "maroon": ((342, 370), (0.6, 0.88), (0.3, 0.58), (7,)),
+    "pink": ((328, 353), (0.42, 0.68), (0.85, 1), (4,)),
+    "brown": ((14, 32), (0.58, 0.85), (0.42, 0.68), (7,)),
+}
+
+
+@dataclass(frozen=True)
+class PaintedBall:
+    paint: Paint
+    look: Look
+
+
+def as_light(ink: Ink) -> Colour:
+    return linear(ink[2], ink[1], ink[0])
+
+
+def _dye(rng: Generator, colour: str) -> Colour:
+    hue, saturation, value, _ = _DYES[colour]
+    return as_light(hsv(rng.uniform(*hue), rng.uniform(*saturation), rng.uniform(*value)))
+
+
+def paint_balls(rng: Generator, count: int) -> list[PaintedBall]:
+    """Balls of one make. Colours may repeat, so that a ball's neighbours say nothing of its number."""
+    white = as_light(hsv(rng.uniform(38, 62), 0.36 * rng.random() ** 1.7, rng.uniform(0.86, 1)))
+    make = Paint(
+        white,
+        white,
+        disc=rng.uniform(0.33, 0.5),
+        disc_on_cap=rng.random() < 0.25,
+        ringed=rng.random() < 0.35,
+        band=rng.uniform(0.46, 0.66),
+    )
+    painter = _pub_ball if rng.random() < 0.22 else _numbered_ball
+    return [pick(rng, (_white, _black, *[painter] * 8))(rng, make) for _ in range(count)]
+
+
+def _white(rng: Generator, make: Paint) -> PaintedBall:
+    spots = pick(rng, (None, None, None, _dye(rng, "red"), _dye(rng, pick(rng, ("red", "blue", "maroon", "green")))))
+    return PaintedBall(Paint(make.white, spots=spots, spot=rng.uniform(0.06, 0.19)), Look(Pattern.CUE))
+
+
+def _black(rng: Generator, make: Paint) -> PaintedBall:
+    black = as_light(hsv(rng.uniform(0, 360), rng.uniform(0, 0.2), rng.uniform(0.04, 0.17)))
+    band, number = make.band if rng.random() < 0.12 else None, 8 if rng.random() < 0.85 else None
+    return PaintedBall(replace(make, colour=black, band=band, number=number), Look(Pattern.BLACK))
+
+
+def _pub_ball(rng: Generator, _make: Paint) -> PaintedBall:
+    colour = pick(rng, ("yellow", "yellow", "yellow", "red", "red", "maroon"))
+    return PaintedBall(Paint(_dye(rng, colour)), Look(Pattern.SOLID, colour))
+
+
+def _numbered_ball(rng: Generator, make: Paint) -> PaintedBall:
+    colour = pick(rng, ("yellow", *_DYES))
+    paint, number = replace(make, colour=_dye(rng, colour)), pick(rng, _DYES[colour][3])
+    if rng.random() < 0.5:
+        return PaintedBall(replace(paint, number=number, band=None), Look(Pattern.SOLID, colour))
+    return PaintedBall(replace(paint, number=number + 8), Look(Pattern.STRIPE, colour))
+
+
+def hang_lamps(rng: Generator, tilt: float, cloth: Ink) -> Lighting:
+    """A row or a scatter of lamps, seen by a camera that looks `tilt` radians from straight down."""
+    count, centre = pick(rng, (1, 1, 2, 3, 3, 4, 6)), rng.normal(0, pick(rng, (0.15, 0.35, 0.6)), 2)
+    row = np.linspace(-1, 1, count)[:, None] * heading(rng.uniform(0, math.tau)) * rng.uniform(0.1, 0.8)
+    lamps = np.column_stack([centre + pick(rng, (row, row, rng.normal(0, 0.8, (count, 2)))), np.ones(count)])
+    to_view: Floats = np.array([[1, 0, 0], [0, math.cos(tilt), -math.sin(tilt)], [0, math.sin(tilt), math.cos(tilt)]])
+    ambient = rng.uniform(0.08, 0.7)
+    return Lighting(
+        lamps=lamps / np.linalg.norm(lamps, axis=1, keepdims=True) @ to_view.T,
+        up=(0, -math.sin(tilt), math.cos(tilt)),
+        cloth=as_light(tuple(channel * rng.uniform(0.85, 1) for channel in cloth)),
+        ambient=ambient,
+        direct=1.05 - ambient,
+        glint=log_uniform(rng, 0.15, 4) / math.sqrt(count),
+        glint_size=log_uniform(rng, 0.04, 0.15),
+    )

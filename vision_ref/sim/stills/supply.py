@@ -1,0 +1,21 @@
+"""Rendered pictures at the sizes that training wants."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vision_ref.detect.training.crops import CROP_PX, training_ball_px
+from vision_ref.detect.training.samples import Sample
+from vision_ref.sim.stills.pen import log_uniform
+from vision_ref.sim.stills.scene import render_still
+
+# From a 9-ft table in standard definition to the size above which a camera adds nothing.
+_CAMERA_BALL_PX = (11, 34)
+
+
+def rendered_samples(count: int, seed: int) -> Iterator[Sample]:
+    """Each is at a camera's own resolution, and shows as much as one training crop."""
+    rng = np.random.default_rng(seed)
+    for _ in range(count):
+        ball_px = log_uniform(rng, *_CAMERA_BALL_PX)
+        yield render_still(rng, round(CROP_PX * ball_px / training_ball_px(rng)), ball_px)
