@@ -98,14 +98,13 @@ class Chip:
     @property
     def notes(self):
         """What the buzzer's pin has played, as (hz, start_ms, end_ms), by the spacing of its rising edges."""
-        notes = []
-        for earlier_ms, later_ms in itertools.pairwise(self.edges[PINS["BUZZER"]][::2]):
-            hz = 1000 / (later_ms - earlier_ms)
-            if notes and abs(hz / notes[-1][0] - 1) < 0.1:
-                notes[-1][2:] = later_ms, notes[-1][3] + 1
+        runs = []
+        for at_ms in self.edges[PINS["BUZZER"]][::2]:
+            if runs and (len(runs[-1]) < 2 or abs((at_ms - runs[-1][-1]) * _hz(runs[-1]) / 1000 - 1) < 0.1):
+                runs[-1].append(at_ms)
             else:
-                notes.append([hz, earlier_ms, later_ms, 1])
-        return [(1000 * waves / (end - start), start, end) for _, start, end, waves in notes if waves > 10]
+                runs.append([at_ms])
+        return [(_hz(run), run[0], run[-1]) for run in runs if len(run) > 10]
 
     @property
     def sounds(self):
@@ -120,6 +119,10 @@ class Chip:
     @property
     def silent(self):
         return not self.edges[PINS["BUZZER"]]
+
+
+def _hz(rises_ms):
+    return 1000 * (len(rises_ms) - 1) / (rises_ms[-1] - rises_ms[0])
 
 
 def _begins_with(notes, tones):
