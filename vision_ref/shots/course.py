@@ -97,22 +97,22 @@ def final_place(times: Floats, places: Places) -> complex:
 
 def trace(ball: str, times: Floats, places: Places, wobble: complex, noise: Noise, frame_s: float) -> Course:
     """The first sample is where the ball stood before the strike."""
-    rest, final = complex(places[0]), final_place(times, places)
+    rest, final, stamps = complex(places[0]), final_place(times, places), times.tolist()
     least_mm = max(3 * noise.place_mm, 1.8)
     shift_mm = min(abs(final - rest - wobble), abs(final - rest))
     away = np.abs(places - rest)
     if shift_mm < least_mm and (away > _JITTER_MM).sum() < 3 and away[-1] < _JITTER_MM:
-        return Course(ball, rest, shift_mm, float(times[-1]), (Piece(times[0], times[-1], rest, still=True),))
+        return Course(ball, rest, shift_mm, stamps[-1], (Piece(stamps[0], stamps[-1], rest, still=True),))
     gone = int(np.argmax(away > _JITTER_MM)) if away.max() > _JITTER_MM else len(away)
     first = int(np.flatnonzero(away[:gone] <= min(least_mm, 0.5 * away.max()))[-1]) + 1
     settled = np.abs(places - final) <= least_mm
     last = max(int(np.flatnonzero(~settled)[-1]) + 1 if not settled.all() else 0, first)
     stops = last < len(times) and times[-1] - times[last] >= _SETTLED_S
     last = last if stops else len(times)
-    pieces = [Piece(times[0], times[first - 1], rest, still=True)]
+    pieces = [Piece(stamps[0], stamps[first - 1], rest, still=True)]
     pieces += cut(*without_glitches(times[first:last], places[first:last], noise), noise)
     if stops:
-        pieces.append(Piece(times[last], times[-1], final, still=True))
+        pieces.append(Piece(stamps[last], stamps[-1], final, still=True))
     solid = [piece for piece in pieces if piece.still or piece.samples > 1]
     turns = [
         _turn(before, after, pieces, noise, frame_s)
@@ -120,7 +120,7 @@ def trace(ball: str, times: Floats, places: Places, wobble: complex, noise: Nois
         if before
     ]
     return Course(
-        ball, rest, max(shift_mm, float(away[-1]) * (not stops)), float(times[-1]), tuple(solid), tuple(turns)
+        ball, rest, max(shift_mm, float(away[-1]) * (not stops)), stamps[-1], tuple(solid), tuple(turns)
     )
 
 
