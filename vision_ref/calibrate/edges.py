@@ -11,18 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision_ref.arrays import Floats
-from vision_ref.calibrate.cloth import tone, unlikeness
+from vision_ref.calibrate.cloth import foreignness, unlikeness
 from vision_ref.calibrate.sides import Strip
-from vision_ref.calibrate.solve import USUAL_CUSHION_MM
+from vision_ref.calibrate.solve import HIDING_SLANT, USUAL_CUSHION_MM
 
 _LUMA = np.array([0.114, 0.587, 0.299], np.float32)
 # Slopes, as shares of the light per grain, at which an edge is half convincing; and the least that is one at all.
-_CLEAR_NOSE, _CLEAR_RIM = 0.02, 0.06
+_CLEAR_NOSE, _CLEAR_RIM = 0.02, 0.08
 _FAINTEST_NOSE, _FAINTEST_RIM = 0.005, 0.015
+_TINT_WEIGHT = 0.45
 _CUSHION_WIDTHS_MM = np.arange(26.0, 76.0, 2.0)
-_RAIL_RISES_MM = (0.0, 4.0, 8.0)
-# How much of the rail, and of the bed beyond the shade, is compared with the cloth.
-_RAIL_BAND_MM = 25.0
+_RAIL_RISES_MM = (0.0, 3.0, 6.0, 9.0)
+_WIDTH_SLACK_MM = 2.5
+# How much of the rail is compared with the cloth, and how far the shade under a nose goes on darkening.
+_RAIL_BAND_MM, _SHADE_MM = 30.0, 20.0
+# The height of a cushion's face, which a camera across the table sees below the nose.
+_FACE_MM = 25.0
+# Against an edge's vote of up to 1. A rim out of the picture scores as a middling one would.
+_FOREIGN_WEIGHT, _FURTHER_STEP_WEIGHT, _UNSEEN_RIM_SCORE = 1.6, 0.8, 1.0
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,10 @@ def _light(strip: Strip) -> Floats:
 
 
 def nose_strength(strip: Strip) -> Floats:
-    return np.asarray(-(_slopes(strip.colours) @ _LUMA) / _light(strip) * strip.seen)
+    """How steeply it darkens towards the bed. Under two lamps of different colours, the shade is only a tint."""
+    falls = -_slopes(strip.colours)
+    tint = np.maximum(np.maximum(falls[..., 0], falls[..., 1]), falls[..., 2])
+    return np.asarray(np.maximum(falls @ _LUMA, _TINT_WEIGHT * tint) / _light(strip) * strip.seen)
 
 
 def rim_strength(strip: Strip) -> Floats:
@@ -85,47 +94,65 @@ def trace(strip: Strip, strength: Floats, near_mm: Floats | float, reach_grains:
 class _Profile:
     """What is typical across one side, which leaves out balls, arms and pockets."""
 
-    def __init__(self, strip: Strip) -> None:
-        self.strip = strip
-        self.nose = _typical(nose_strength(strip), strip.seen)
-        self.rim = _typical(rim_strength(strip), strip.seen)
-        tones = tone(strip.colours)
-        bed = np.median(tones[:, -len(strip.insets_mm) // 5 :], 1, keepdims=True)
-        foreign = _typical(np.minimum(unlikeness(tones, bed), 1.0), strip.seen)
+    def __init__(self, strip: Strip, slant: float) -> None:
+        self._insets_mm, self._step_mm = strip.insets_mm, strip.step_mm
+        self._nose = _typical(nose_strength(strip), strip.seen) * (slant > HIDING_SLANT)
+        self._rim = _typical(rim_strength(strip), strip.seen)
+        bed = np.median(strip.colours[:, -len(strip.insets_mm) // 5 :], 1, keepdims=True)
+        foreign = _votes(_typical(foreignness(strip.colours, bed), strip.seen), 1.0)
         self._foreign_so_far = np.concatenate([[0], np.cumsum(foreign)])
-        self._slack = 2 * round((strip.grain_mm + 2.5) / strip.step_mm) + 1
-        self._rim_votes = cv2.dilate(_votes(self.rim, _CLEAR_RIM)[None], np.ones((1, self._slack), np.uint8))[0]
-        self._nose_votes = _votes(self.nose, _CLEAR_NOSE)
+        self._slack = round((strip.grain_mm + _WIDTH_SLACK_MM) / strip.step_mm)
+        shade_mm = _SHADE_MM + _FACE_MM * max(slant, 0) + 2 * strip.grain_mm
+        self._rim_scores = self._score_rims(_in_view(strip.seen))
+        self._nose_scores = self._score_noses(_in_view(strip.seen), shade_mm)
+
+    def _score_rims(self, in_view: NDArray[np.bool_]) -> Floats:
+        """A rim is an edge with something other than cloth behind it."""
+        places = np.arange(len(self._rim))
+        band = max(3, round(_RAIL_BAND_MM / self._step_mm))
+        edges = cv2.dilate(_votes(self._rim, _CLEAR_RIM)[None], np.ones((1, 2 * self._slack + 1), np.uint8))[0]
+        rail = self._foreign(np.maximum(places - band, np.argmax(in_view)), places)
+        return np.where(np.roll(in_view, 2), edges + _FOREIGN_WEIGHT * rail, _UNSEEN_RIM_SCORE)
+
+    def _score_noses(self, in_view: NDArray[np.bool_], shade_mm: float) -> Floats:
+        """A nose is the last step down: beyond its shade the bed is plain."""
+        votes = _votes(self._nose, _CLEAR_NOSE)
+        beyond = np.minimum(np.arange(len(votes)) + round(shade_mm / self._step_mm), len(votes) - 1)
+        further_in = np.maximum.accumulate(votes[::-1])[::-1][beyond]
+        return np.where(in_view, votes - _FURTHER_STEP_WEIGHT * further_in, -1.0)
 
     def _foreign(self, start: NDArray[np.intp], end: NDArray[np.intp]) -> Floats:
+        """How unlike the bed the picture is between these places, from 0 to 1."""
         last = len(self._foreign_so_far) - 1
         start, end = start.clip(0, last), end.clip(0, last)
         return np.asarray((self._foreign_so_far[end] - self._foreign_so_far[start]) / np.maximum(end - start, 1))
 
     def scores(self, widths_mm: Floats) -> Floats:
         """Widths x insets: how like a cushion it is, to have a nose there and a rim that far behind it."""
-        noses = np.arange(len(self.nose))[None]
-        rims = noses - np.rint(np.maximum(widths_mm, 0) / self.strip.step_mm).astype(int)[:, None]
-        band = max(3, round(_RAIL_BAND_MM / self.strip.step_mm))
-        edges = self._nose_votes[noses] + self._rim_votes[rims.clip(0)] * (rims >= 0)
-        return np.asarray(edges + self._foreign(rims - band, rims) - 1.5 * self._foreign(rims + 1, noses))
+        noses = np.arange(len(self._nose))[None]
+        rims = noses - np.rint(np.maximum(widths_mm, 0) / self._step_mm).astype(int)[:, None]
+        behind = self._rim_scores[rims.clip(0)] * (rims >= 0)
+        return np.asarray(self._nose_scores[noses] + behind - _FOREIGN_WEIGHT * self._foreign(rims + 1, noses))
 
     def cushion(self, width_mm: float) -> Cushion:
         nose = int(np.argmax(self.scores(np.array([width_mm]))[0]))
-        behind = nose - round(width_mm / self.strip.step_mm)
-        rim = int(np.argmax(self.rim * (np.abs(np.arange(len(self.rim)) - behind) <= self._slack // 2 + 1)))
-        insets_mm = self.strip.insets_mm
+        behind = nose - round(width_mm / self._step_mm)
+        near = self._rim * (np.abs(np.arange(len(self._rim)) - behind) <= self._slack + 2)
         return Cushion(
-            float(insets_mm[nose]) if self.nose[nose] > _FAINTEST_NOSE else None,
-            float(insets_mm[rim]) if behind >= 0 and self.rim[rim] > _FAINTEST_RIM else None,
+            float(self._insets_mm[nose]) if self._nose[nose] > _FAINTEST_NOSE else None,
+            float(self._insets_mm[np.argmax(near)]) if near.max() > _FAINTEST_RIM else None,
         )
+
+
+def _in_view(seen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return np.asarray(seen.mean(0) > 0.2)
 
 
 def _typical(values: Floats, seen: NDArray[np.bool_]) -> Floats:
     """The median over the stations that can be seen; 0 where hardly any can."""
     counts = seen.sum(0)
     ordered = np.sort(np.where(seen, values, np.inf), 0)
-    return np.where(counts >= len(seen) // 4, ordered[counts // 2 - (counts == len(seen)), np.arange(len(counts))], 0.0)
+    return np.where(_in_view(seen), ordered[counts // 2, np.arange(len(counts))], 0.0)
 
 
 def _votes(strength: Floats, clear: float) -> Floats:
@@ -135,7 +162,7 @@ def _votes(strength: Floats, clear: float) -> Floats:
 
 def find_cushions(strips: list[Strip], slants: Floats) -> list[Cushion]:
     """Each side's nose and rim, chosen together because a table's cushions are all of one width."""
-    profiles = [_Profile(strip) for strip in strips]
+    profiles = [_Profile(strip, float(slants[strip.side])) for strip in strips]
     widths_mm, rises_mm = (grid.ravel() for grid in np.meshgrid(_CUSHION_WIDTHS_MM, _RAIL_RISES_MM))
     apparent_mm = widths_mm + rises_mm * slants[:, None]
     totals = sum(profile.scores(widths).max(1) for profile, widths in zip(profiles, apparent_mm, strict=True))

@@ -22,12 +22,14 @@ from vision_ref.domain.table import TABLES, Point, Table
 # The long side of the reduced picture in which the cloth is sought.
 _WORKING_PX = 480
 _SMALLEST_PICTURE_PX = 120
-_MOST_GUESSES = 8
+_MOST_GUESSES = 14
+_GOOD_OUTLINE = 0.6
 _SMALLEST_AMERICAN_BALL_MM = 54.0
 # Given corners are approximate, but a fit further off than this share of the table's diagonal is something else.
 _CORNER_SLACK = 0.06
 # Outlines nearer each other than this share of the diagonal lead to the same fit.
 _SAME_OUTLINE = 0.012
+_SAME_FIT = 0.004
 # What a side pocket in the right place is worth, against the surprise at a camera's pose.
 _POCKET_WORTH = 12.0
 # The error stated for corners that had to be taken as they were given.
@@ -89,11 +91,14 @@ class _Search:
             except NoEdgeError:
                 continue
             verdict = judge(self._image, fit, self._table.width_mm)
+            confirmed = best is not None and _matches(fit.calibration, best.corners_px, _SAME_FIT)
             if verdict.doubt:
                 self._doubt = max(self._doubt, verdict, key=lambda each: each.merit)
-            elif verdict.merit > best_merit and (corners_px is None or _matches(fit.calibration, corners_px)):
+            elif verdict.merit > best_merit and (
+                corners_px is None or _matches(fit.calibration, corners_px, _CORNER_SLACK)
+            ):
                 best, best_merit = replace(fit.calibration, error_mm=verdict.error_mm), verdict.merit
-            if best_merit > CONVINCING:
+            if best_merit > CONVINCING or confirmed:
                 break
         return best
 
@@ -113,9 +118,8 @@ class _Search:
         scale = min(1.0, _WORKING_PX / max(self._image.shape))
         small = np.asarray(cv2.resize(self._image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
         tried: list[Floats] = []
-        for mask in cloth_masks(small):
-            outline = find_outline(mask, self._lenses)
-            if outline and all(_corner_miss(outline.corners_px, other) > _SAME_OUTLINE for other in tried):
+        for outline in _good_first(filter(None, (find_outline(mask, self._lenses) for mask in cloth_masks(small)))):
+            if all(_corner_miss(outline.corners_px, other) > _SAME_OUTLINE for other in tried):
                 tried += [np.roll(outline.corners_px, turn, 0) for turn in range(4)]
                 yield outline
 
@@ -125,13 +129,24 @@ class _Search:
         return replace(pose, masks_px=self._masks_px), surprise
 
 
+def _good_first(outlines: Iterator[Outline]) -> Iterator[Outline]:
+    """Good outlines as they come, to save looking further, and then the rest from the best down."""
+    rest = []
+    for outline in outlines:
+        if outline.quality > _GOOD_OUTLINE:
+            yield outline
+        else:
+            rest.append(outline)
+    yield from sorted(rest, key=lambda outline: -outline.quality)
+
+
 def _corner_miss(corners_px: Floats, others_px: Floats) -> float:
     """The worst corner's distance, as a share of the diagonal."""
     return float(np.linalg.norm(corners_px - others_px, axis=1).max() / np.linalg.norm(others_px[0] - others_px[2]))
 
 
-def _matches(calibration: Calibration, corners_px: Floats) -> bool:
-    return any(_corner_miss(np.roll(calibration.corners_px, turn, 0), corners_px) < _CORNER_SLACK for turn in (0, 2))
+def _matches(calibration: Calibration, corners_px: Floats, slack: float) -> bool:
+    return any(_corner_miss(np.roll(calibration.corners_px, turn, 0), corners_px) < slack for turn in (0, 2))
 
 
 def _clockwise(corners_px: Sequence[Point], image: Image) -> Floats:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision_ref.arrays import Floats
 from vision_ref.calibrate.cloth import Mask
@@ -14,7 +15,7 @@ from vision_ref.camera.model import Camera, rescale_px, unplaced_camera
 _BARRELS = (0.0, 0.05, 0.11, 0.18, 0.27, 0.38, 0.52, 0.7, 0.95, -0.06)
 _BORDER_POINTS = 320
 _ON_LINE_PX = 1.5
-_MOST_LINES = 7
+_MOST_LINES = 8
 # The picture's own edge may stand in for a side that overflows, but any real edge is better.
 _FRAME_EDGE_WEIGHT = 0.3
 _LEAST_QUALITY = 0.3
@@ -34,9 +35,10 @@ class Outline:
 class _Border:
     points: Floats
     weights: Floats
-    # For each point, the indices of its neighbours a little way along the same contour.
+    # For each point, its neighbours a little way along the same contour.
     before: Floats
     after: Floats
+    spacing_px: float
 
 
 def lenses_to_try(size_px: tuple[int, int]) -> list[Camera]:
@@ -61,8 +63,10 @@ def find_outline(mask: Mask, lenses: list[Camera]) -> Outline | None:
         if corners is None or np.abs(corners - lens.centre_px).max() > 3 * max(size_px):
             continue
         enclosed = float((inside @ lines[chosen, :2].T + lines[chosen, 2] > -tolerance_px).all(1).mean())
-        filled = min(1.0, enclosed * area_px / _area_px(corners, lens))
-        quality = enclosed * filled * float(support[chosen].sum() / len(border.points)) ** 0.5
+        rim_px = _rim_px(corners, lens)
+        filled = min(1.0, enclosed * area_px / max(1.0, cv2.contourArea(rim_px)))
+        touched = min(1.0, float(support[chosen].sum()) * border.spacing_px / max(1.0, cv2.arcLength(rim_px, True)))
+        quality = enclosed * (filled * touched) ** 0.5
         if quality > (best.quality if best else _LEAST_QUALITY):
             best = Outline(lens.distort(corners), lens, quality)
     return best
@@ -81,6 +85,7 @@ def _trace(mask: Mask, size_px: tuple[int, int]) -> _Border:
         np.where(on_frame, _FRAME_EDGE_WEIGHT, 1.0),
         rescale_px(before, mask_size, size_px),
         rescale_px(after, mask_size, size_px),
+        sum(cv2.arcLength(contour, True) for contour in contours) / len(points) * size_px[0] / mask_size[0],
     )
 
 
@@ -129,7 +134,7 @@ def _corners(lines: Floats) -> Floats | None:
     return corners if (corners @ ordered[:, :2].T + ordered[:, 2]).min() > -1e-3 else None
 
 
-def _area_px(ideal_corners: Floats, lens: Camera) -> float:
+def _rim_px(ideal_corners: Floats, lens: Camera) -> NDArray[np.float32]:
     steps = np.linspace(0, 1, 4, endpoint=False)[:, None]
     rim = ideal_corners[:, None] * (1 - steps) + ideal_corners[[1, 2, 3, 0], None] * steps
-    return max(1.0, cv2.contourArea(lens.distort(rim.reshape(-1, 2)).astype(np.float32)))
+    return lens.distort(rim.reshape(-1, 2)).astype(np.float32)

@@ -7,6 +7,9 @@ from vision_ref.calibrate.cloth import tone, unlikeness
 from vision_ref.calibrate.sides import INWARD, SIDES, along_side_mm, sample
 from vision_ref.camera.calibration import Calibration
 
+# A pocket under a mask gets the benefit of the doubt.
+_MASKED_GAP = 0.25
+
 
 def _tones(image: Image, calibration: Calibration, points_mm: Floats) -> Floats:
     colours, _ = sample(image, calibration, calibration.camera.project(points_mm, calibration.nose_height_mm))
@@ -23,7 +26,8 @@ def middle_gaps(image: Image, calibration: Calibration) -> Floats:
         tones = _tones(image, calibration, along_side_mm(calibration.table, side, shares)[:, None] + insets_mm)
         before, middle, after = np.median(tones.reshape(3, 3, len(insets_mm), -1), 1)
         change = np.minimum(unlikeness(middle, before), unlikeness(middle, after)) - unlikeness(before, after) / 2
-        gaps.append(np.sort(change.clip(0, 1))[-8:].mean())
+        masked = calibration.masked(calibration.camera.project(along_side_mm(calibration.table, side, 0.5)))
+        gaps.append(_MASKED_GAP if masked else np.sort(change.clip(0, 1))[-8:].mean())
     return np.array(gaps)
 
 

@@ -16,7 +16,7 @@ _CUSHION_SEARCH_MM, _LINE_SEARCH_MM, _SEARCH_PX = 150.0, 45.0, 8.0
 # The looser model is taken only if it halves the cost, as it would otherwise be fitting noise.
 _LOOSE_GAIN, _NEGLIGIBLE_COST = 0.5, 12.0
 _FEWEST_POINTS_ON_A_SIDE = 4
-_CLEAR_LINE = 0.3
+_CLEAR_LINE, _FAINTEST_LINE = 0.25, 0.07
 
 
 class NoEdgeError(Exception):
@@ -40,7 +40,10 @@ class Refiner:
         """Lay each side along the clearest edge near it, whichever that is, so that the others run parallel."""
         parts = []
         for strip in self._strips(calibration, _LINE_SEARCH_MM):
-            insets_mm = trace(strip, rim_strength(strip), strongest_line(strip)[0], 2.0)
+            line_mm, clarity = strongest_line(strip)
+            if clarity < _FAINTEST_LINE:
+                raise NoEdgeError
+            insets_mm = trace(strip, rim_strength(strip), line_mm, 2.0)
             parts.append(EdgePoints.on(strip.side, _pixels(strip, calibration, insets_mm)))
         return self._fit(calibration, EdgePoints.joined(parts), Freedom.ROUGH).calibration
 

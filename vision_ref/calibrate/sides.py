@@ -51,6 +51,12 @@ def along_side_mm(table: Table, side: int, shares: ArrayLike) -> Floats:
     return np.asarray(start + np.asarray(shares, float)[..., None] * (end - start))
 
 
+def bed_grid_mm(table: Table, rows: int = 8) -> Floats:
+    """Points spread over the bed, clear of the cushions: rows x columns x 2."""
+    shares = np.meshgrid(np.linspace(0.04, 0.96, 2 * rows), np.linspace(0.08, 0.92, rows))
+    return np.asarray(np.stack(shares, -1) * (table.length_mm, table.width_mm))
+
+
 def inset_mm(table: Table, sides: ArrayLike, points_mm: Floats) -> Floats:
     """How far each point is inside its own side."""
     index = np.asarray(sides)

@@ -15,6 +15,8 @@ from vision_ref.camera.model import Camera
 from vision_ref.domain.table import Table
 
 USUAL_CUSHION_MM = 50.0
+# Seen from further behind a cushion than this (run over rise), its shade is hidden and only the rim places it.
+HIDING_SLANT = -0.45
 # Seen from straight above, height and focal length cannot be told apart, and this distance decides.
 _USUAL_DISTANCE_LENGTHS, _LOG_DISTANCE_SPREAD = 0.95, 0.45
 # Neighbouring points share their errors, so each counts for less than its own scatter suggests.
@@ -82,11 +84,12 @@ def pose_from_corners(
         camera = replace(lens, focal_px=float(focal_px)).placed(rotation, position_mm)
         posed = replace(unplaced, camera=camera)
         miss = np.linalg.norm(camera.undistort(posed.corners_px) - lens.centre_px - ideal_px) / span_px
-        options.append((posed, float((miss / 0.04) ** 2 + _distance_surprise(posed) ** 2)))
+        options.append((posed, float((miss / 0.04) ** 2 + distance_surprise(posed) ** 2)))
     return min(options, key=lambda option: option[1])
 
 
-def _distance_surprise(calibration: Calibration) -> float:
+def distance_surprise(calibration: Calibration) -> float:
+    """How unusually near or far the camera is, in standard deviations."""
     table, (x_mm, y_mm, height_mm) = calibration.table, calibration.camera.position_mm
     aside_mm = np.hypot(x_mm - table.length_mm / 2, y_mm - table.width_mm / 2)
     return float(
@@ -113,8 +116,10 @@ class _Problem:
         self.pixel_mm = np.maximum(mm_per_px(start, points.sides, points.pixels), 1.0)
         self._weights = np.where(points.on_rim, _RIM_WEIGHT, 1.0) / self.pixel_mm / _POINT_SPREAD_PX
         k2, centre, width = freedom.value
-        self._spreads = np.array([0.5, k2, centre, centre, width, 0.1, 0.04, *[_CUSHION_SPREAD_MM / 100] * 4])
-        self._usual = np.array([0, 0, 0, 0, 0, USUAL_CUSHION_MM / 100, 0.03, 0, 0, 0, 0])
+        self._slants = slants(start)
+        cushions = _CUSHION_SPREAD_MM / 100 * (1 + self._slants**2)
+        self._spreads = np.array([0.5, k2, centre, centre, width, 0.1, 0.025, *cushions])
+        self._usual = np.array([0, 0, 0, 0, 0, USUAL_CUSHION_MM / 100, 0.04, 0, 0, 0, 0])
         self.free = np.arange(18 if points.on_rim.any() else 12)
         if known_lens:
             self.free = np.setdiff1d(self.free, np.arange(6, 11))
@@ -140,10 +145,6 @@ class _Problem:
     def cushions_mm(self, values: Floats) -> Floats:
         return np.asarray(100 * (values[12] + values[13] * self._slants + values[14:]))
 
-    @property
-    def _slants(self) -> Floats:
-        return slants(self._start)
-
     def misses_mm(self, values: Floats) -> Floats:
         calibration, points = self.calibration(values), self._points
         located_mm = calibration.camera.locate(points.pixels, calibration.nose_height_mm)
@@ -152,7 +153,7 @@ class _Problem:
 
     def residuals(self, values: Floats) -> Floats:
         priors = (values[7:] - self._usual) / self._spreads
-        surprise = _distance_surprise(self.calibration(values))
+        surprise = distance_surprise(self.calibration(values))
         return np.concatenate([self.misses_mm(values) * self._weights, priors, [surprise]])
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from vision_ref.arrays import Floats, Image
 from vision_ref.calibrate.pockets import corner_gaps, middle_gaps
-from vision_ref.calibrate.sides import STATIONS
-from vision_ref.calibrate.solve import Fit
+from vision_ref.calibrate.sides import STATIONS, bed_grid_mm, sample
+from vision_ref.calibrate.solve import HIDING_SLANT, Fit, distance_surprise, slants
+from vision_ref.camera.calibration import Calibration
 
 _ON_EDGE_PX = 1.2
 # Shares of a side's length along which an edge must follow the fit.
@@ -19,7 +20,10 @@ _MOST_ERROR_MM = 15.0
 # A side placed by its rim alone is this uncertain, as cushions differ.
 _UNSEEN_NOSE_MM = 4.0
 # Above this there is no point in trying other guesses.
-CONVINCING = 0.72
+CONVINCING = 0.8
+_LEAST_MERIT = 0.6
+# In grey levels. Even black cloth under a lamp is brighter.
+_DARKEST_BED = 14.0
 
 
 @dataclass(frozen=True)
@@ -34,21 +38,33 @@ class Verdict:
 def judge(image: Image, fit: Fit, stated_width_mm: float) -> Verdict:
     calibration = fit.calibration
     noses, rims = (_cover(fit, rim=rim) for rim in (False, True))
+    facing = slants(calibration) > HIDING_SLANT
     middles = middle_gaps(image, calibration)
     pockets = np.concatenate([corner_gaps(image, calibration), middles[::2]])
     width_change = abs(calibration.table.width_mm / stated_width_mm - 1)
     error_mm = _error_mm(fit, noses)
     doubts = {
         "one cushion is hidden, out of the picture or not straight": np.maximum(noses, rims).min() < _LEAST_COVER,
-        "the cushions' noses do not show": (noses > _NOSE_SHOWS).sum() < 2,
-        "there are no pockets where they should be": (pockets > _POCKET_SHOWS).sum() < 4
-        or pockets[4:].max() < _POCKET_SHOWS,
+        "the cushions' noses do not show": 2 * (noses > _NOSE_SHOWS).sum() < facing.sum(),
+        "there are no pockets where they should be": (pockets > _POCKET_SHOWS).sum() < 3,
         "its shape is not that of the table named by --table": width_change > _MOST_WIDTH_CHANGE,
         f"the cushions fit only to {error_mm:.0f} mm": error_mm > _MOST_ERROR_MM,
     }
     shown = np.minimum(pockets / (3 * _POCKET_SHOWS), 1)
-    merit = 0.35 * noses.mean() + 0.25 * rims.mean() + 0.15 * shown[:4].mean() + 0.25 * shown[4:].mean() - width_change
+    edges = 0.35 * np.where(facing, noses, rims).mean() + 0.25 * rims.mean()
+    # Taking the long sides for the short ones puts gaps in the ends, and needs a freakish camera or table.
+    oddity = (
+        0.2 * middles[1::2].min() * (1 - shown[4:].mean()) + 0.015 * distance_surprise(calibration) ** 2 + width_change
+    )
+    merit = edges + 0.15 * shown[:4].mean() + 0.25 * shown[4:].mean() - oddity
+    doubts["it is too dark"] = _bed_light(image, calibration) < _DARKEST_BED
+    doubts["too little of its cushions and pockets shows"] = merit < _LEAST_MERIT
     return Verdict(float(merit), error_mm, next((doubt for doubt, holds in doubts.items() if holds), None))
+
+
+def _bed_light(image: Image, calibration: Calibration) -> float:
+    colours, _ = sample(image, calibration, calibration.camera.project(bed_grid_mm(calibration.table)))
+    return float(np.median(colours.max(-1)))
 
 
 def _cover(fit: Fit, *, rim: bool) -> Floats:
