@@ -108,6 +108,16 @@ def test_a_silent_device_is_left_in_peace_until_it_is_plugged_in_again(usb):
     assert finder.candidates() == [candidate]
 
 
+def test_a_board_named_by_a_link_is_not_traded_for_its_twin(pty, usb, tmp_path):
+    name = tmp_path / "table-1"
+    name.symlink_to(pty.port)
+    usb.update({pty.port: CH340, "/dev/ttyUSB1": CH340})
+    finder = ports.PortFinder(str(name))
+    finder.answered(str(name))
+    name.unlink()
+    assert finder.candidates() == [ports.Candidate(str(name), named=True)]
+
+
 def test_a_named_port_that_never_answers_still_gets_the_calls(pty, monkeypatch):
     monkeypatch.setattr(link_module, "LISTEN_S", 0.1)
     with BoardLink(pty.port) as link:

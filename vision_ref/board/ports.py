@@ -68,9 +68,10 @@ class PortFinder:
         return found if found or self._named is None else [Candidate(self._named, named=True)]
 
     def answered(self, device: str) -> None:
+        """A link such as /dev/serial/by-path/... matches no entry, so it is never traded for another table's board."""
         self._silences[device] = 0
         for port in list_ports.comports():
-            if port.vid is not None and Path(port.device).resolve() == Path(device).resolve():
+            if port.vid is not None and port.device == device:
                 self._known = _identity(port)
 
     def stayed_silent(self, device: str) -> None:
