@@ -1,0 +1,237 @@
+"""Taking one play: the heart of the fold."""
+
+from dataclasses import replace
+
+from vision_ref.domain.balls import CUE, kind_of
+from vision_ref.domain.errors import InputError
+from vision_ref.match.checks import check_in_game, check_player, check_stroke, check_up
+from vision_ref.match.history import History, Ruling, Standing, Step, Verdict, ruling_on
+from vision_ref.match.plays import (
+    Call,
+    CalledFoul,
+    Choose,
+    Concede,
+    Declaration,
+    Declare,
+    Drop,
+    Layout,
+    Play,
+    Rack,
+    Stalemate,
+    Stroke,
+    Touching,
+    Turn,
+)
+from vision_ref.rules.answers import find_option
+from vision_ref.rules.eight_ball import groups_among, with_group
+from vision_ref.rules.frame import Frame, Intent, Option, Outcome, Question, Topic
+from vision_ref.rules.game import Game
+
+PLAYED_ON = "Nobody answered before play went on, so the shooter had the benefit."
+# What is said before a stroke does not show that the players have gone past a review.
+SPOKEN = (Call, Touching, Declare)
+
+
+def advance(history: History, play: Play, number: int) -> History:
+    """The history with `play` added, after any answer that it implies."""
+    if not isinstance(play, SPOKEN):
+        history = lapse_review(history)
+    if isinstance(play, Choose):
+        return _answer(history, play, number)
+    if answered := _late_word(history, play, number):
+        return answered
+    history = lapse_question(history, play, number)
+    if isinstance(play, Rack):
+        return history.then(Step(number, play, _next_frame(history)))
+    if isinstance(play, Concede) and play.whole_match:
+        return history.then(Step(number, play, _match_conceded(history, play)))
+    if history.frame.winner is not None:
+        raise InputError("The frame has ended: enter `rack` to start the next one.")
+    frame, ruling = _played(history, play)
+    return history.then(Step(number, play, history.standing.with_frame(frame), ruling))
+
+
+def lapse_review(history: History) -> History:
+    index = history.review_index
+    if index is None:
+        return history
+    step = history.steps[index]
+    assert step.ruling
+    return history.with_step(index, replace(step, readings=(), ruling=step.ruling.noting(PLAYED_ON)))
+
+
+def lapse_question(history: History, play: Play, number: int) -> History:
+    """Answers the open questions in the way that `play` implies."""
+    while (question := history.frame.question) and (option := _implied(question, play)):
+        history = _answer(history, Choose(option.word, assumed=True), number)
+    return history
+
+
+def _implied(question: Question, play: Play) -> Option | None:
+    options = question.options
+    if isinstance(play, Concede | Stalemate):
+        return None
+    if question.name is Topic.GROUP:
+        hit = play.first_hit if isinstance(play, Stroke) else None
+        return next((option for option in options if hit and option.word == kind_of(hit)), None)
+    if isinstance(play, Rack):
+        return next((option for option in options if option.outcome.frame.breaking), options[0])
+    if play == Declare(Declaration.PUSH_OUT):
+        return next((option for option in options if option.outcome.frame.may_push_out), None)
+    return options[0]
+
+
+def _late_word(history: History, play: Play, number: int) -> History | None:
+    """While a nomination is in question, a pocket named answers it, and a foul called belongs to that stroke."""
+    question, index = history.frame.question, history.ruled_index()
+    if question is None or question.name is not Topic.NOMINATION or index is None:
+        return None
+    if isinstance(play, Call):
+        return _answer(lapse_review(history), Choose(play.pocket), number)
+    if isinstance(play, CalledFoul) and play.player in (None, question.player):
+        fouls = (history.config.game.cited(play.rule),)
+        outcome = replace(question.options[-1].outcome, fouls=fouls)
+        standing = history.standing.with_frame(outcome.frame)
+        return history.then(Step(number, play, standing, ruling_on(question.player, outcome)))
+    return None
+
+
+def _answer(history: History, choice: Choose, number: int) -> History:
+    question = history.frame.question
+    if question is None:
+        return _chosen_group(history, choice, number)
+    option = find_option(question, choice.option)
+    if option is None:
+        words = " or ".join(option.word for option in question.options)
+        raise InputError(f"{choice.option!r} does not answer the open question ({question.text}): choose {words}.")
+    if question.name.decides_verdict and (index := history.ruled_index()) is not None:
+        shooter = int(option.word) if question.name is Topic.CONTROL else question.player
+        ruling = ruling_on(shooter, option.outcome)
+        if choice.assumed:
+            ruling = replace(ruling, verdict=Verdict.REVIEW, note=f"{question.text} {PLAYED_ON}")
+        history = history.with_step(index, replace(history.steps[index], ruling=ruling))
+    standing = history.standing.with_frame(option.outcome.frame)
+    return history.then(Step(number, Choose(str(option.word), choice.assumed), standing))
+
+
+def _chosen_group(history: History, choice: Choose, number: int) -> History:
+    """In a frame joined late, a person may say which group the player at the table has."""
+    frame, game = history.frame, history.config.game
+    if frame.since_pick_up is None or frame.group is not None or not game.has_groups or frame.winner is not None:
+        raise InputError(f"No question is open, so there is nothing to choose: leave out `choose {choice.option}`.")
+    options = tuple(Option(kind, kind, Outcome(with_group(frame, kind))) for kind in groups_among(game.object_balls))
+    option = find_option(Question(Topic.GROUP, frame.turn, "", options), choice.option)
+    if option is None:
+        raise InputError(f"{choice.option!r} is not a group: choose {' or '.join(o.word for o in options)}.")
+    return history.then(Step(number, Choose(str(option.word)), history.standing.with_frame(option.outcome.frame)))
+
+
+def _next_frame(history: History) -> Standing:
+    standing, config = history.standing, history.config
+    frame = standing.frame
+    if history.is_over:
+        raise InputError("The match is over: start a new match to play on.")
+    if frame.breaking and frame.winner is None:
+        return standing
+    in_rotation = (frame.first_breaker + 1) % len(config.sides)
+    breaker = frame.winner if config.winner_breaks and frame.winner is not None else in_rotation
+    return replace(standing.with_frame(config.game.new_frame(breaker)), results=(*standing.results, frame.winner))
+
+
+def _match_conceded(history: History, play: Concede) -> Standing:
+    game, frame = history.config.game, history.frame
+    if history.is_over or game.players > 2:
+        raise InputError("Only a match between two sides that is still going on can be conceded.")
+    player = check_player(game, replace(frame, eliminated=()), play.player)
+    ended = frame if frame.winner is not None else game.forfeited(replace(frame, turn=player))
+    return replace(history.standing.with_frame(ended), conceded_by=player)
+
+
+def _played(history: History, play: Play) -> tuple[Frame, Ruling | None]:
+    game, frame = history.config.game, history.frame
+    match play:
+        case Stroke():
+            check_stroke(game, frame, play)
+            outcome = game.judge(frame, play)
+            return outcome.frame, ruling_on(frame.turn, outcome)
+        case CalledFoul():
+            player = check_player(game, frame, play.player)
+            outcome = game.called_foul(_passed_to(game, frame, player), player, game.cited(play.rule))
+            return outcome.frame, ruling_on(player, outcome)
+        case Drop():
+            check_up(game, frame, play.ball)
+            outcome = game.dropped(frame, play.ball, play.pocket, _last_stroke(history))
+            return outcome.frame, ruling_on(frame.turn, outcome)
+    return _entered(game, frame, play), None
+
+
+def _entered(game: Game, frame: Frame, play: Play) -> Frame:
+    match play:
+        case Call():
+            check_up(game, frame, play.ball or CUE)
+            return game.called(frame, play)
+        case Touching():
+            check_up(game, frame, play.ball)
+            return replace(frame, intent=replace(frame.intent, touching=(*frame.intent.touching, play.ball)))
+        case Declare():
+            return _declared(game, frame, play.what)
+        case Concede():
+            return _conceded(game, frame, check_player(game, frame, play.player))
+        case Turn():
+            return _turned(game, frame, play)
+        case Layout():
+            return _laid_out(game, frame, play.balls)
+    assert isinstance(play, Stalemate)
+    return game.new_frame(frame.first_breaker)
+
+
+def _last_stroke(history: History) -> tuple[Frame, Stroke] | None:
+    """The latest stroke and the state before it, if nothing since has changed the table or the turn."""
+    for index in reversed(range(len(history.steps))):
+        play = history.steps[index].play
+        if isinstance(play, Stroke):
+            return history.standing_before(index).frame, play
+        if not isinstance(play, SPOKEN):
+            break
+    return None
+
+
+def _passed_to(game: Game, frame: Frame, player: int) -> Frame:
+    return frame if player == frame.turn else replace(game.passed_to(frame, player), intent=Intent())
+
+
+def _declared(game: Game, frame: Frame, what: Declaration) -> Frame:
+    if what is Declaration.PUSH_OUT and not frame.may_push_out:
+        raise InputError("A push-out is allowed only in wpa-9, on the stroke after a fair break.")
+    if what not in game.declarations:
+        return frame
+    return replace(frame, intent=replace(frame.intent, declared=(*frame.intent.declared, what)))
+
+
+def _conceded(game: Game, frame: Frame, player: int) -> Frame:
+    if player != frame.turn and len(frame.eliminated) < game.players - 2:
+        return replace(frame, eliminated=(*frame.eliminated, player))
+    return game.forfeited(game.passed_to(frame, player))
+
+
+def _turned(game: Game, frame: Frame, turn: Turn) -> Frame:
+    if turn.visits not in (1, 2):
+        raise InputError(f"A player has 1 or 2 visits, not {turn.visits}.")
+    frame = _passed_to(game, frame, check_player(game, frame, turn.player))
+    if turn.group is not None:
+        if not game.has_groups or turn.group not in groups_among(game.object_balls):
+            raise InputError(f"There is no {turn.group} group in this game: leave it out.")
+        frame = with_group(frame, turn.group)
+    in_hand = game.foul_zone if turn.free_shot else frame.in_hand if frame.must_place or not frame.free_shot else None
+    return replace(frame, visits=turn.visits, free_shot=turn.free_shot, in_hand=in_hand, question=None)
+
+
+def _laid_out(game: Game, frame: Frame, balls: tuple[str, ...]) -> Frame:
+    check_in_game(game, balls)
+    up = tuple(ball for ball in game.object_balls if ball in balls or ball in game.always_up)
+    laid = replace(frame, balls=up, question=None, intent=replace(frame.intent, touching=()))
+    if not frame.breaking:
+        return laid
+    return replace(
+        laid, breaking=False, in_hand=None, must_place=False, visit_follows=False, to_spot=(), since_pick_up=0
+    )

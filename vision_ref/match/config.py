@@ -1,0 +1,62 @@
+"""What is agreed before a match: the game, the house rules, the players and the length."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from vision_ref.domain.balls import BallSet
+from vision_ref.domain.errors import InputError
+from vision_ref.rules.catalogue import find_game
+from vision_ref.rules.game import Game
+from vision_ref.rules.settings import read_settings
+from vision_ref.rules.sides import Sides, make_sides
+
+MOST_FRAMES = 999
+
+
+@dataclass(frozen=True)
+class MatchConfig:
+    """With neither `race_to` nor `frames`, frames follow each other for as long as people play."""
+
+    rules: str
+    settings: tuple[tuple[str, str], ...]
+    balls: BallSet
+    sides: Sides
+    race_to: int | None = None
+    frames: int | None = None
+    winner_breaks: bool = False
+
+    @cached_property
+    def game(self) -> Game:
+        game = find_game(self.rules)
+        return game({setting.name: setting.default for setting in game.settings} | dict(self.settings), self.balls)
+
+    def broken_by(self, side: int) -> "MatchConfig":
+        """The same match after the toss: `side` breaks first, and so becomes player 0."""
+        return replace(self, sides=self.sides[side:] + self.sides[:side])
+
+
+def make_config(
+    rules: str = "pub",
+    settings: Iterable[str] = (),
+    balls: BallSet | None = None,
+    *,
+    sides: Sequence[Sequence[str]] = (),
+    race_to: int | None = None,
+    frames: int | None = None,
+    winner_breaks: bool = False,
+) -> MatchConfig:
+    game = find_game(rules)
+    if len(sides) > 2 and any(setting.name == "players" for setting in game.settings):
+        settings = [*settings, f"players={len(sides)}"]
+    values = read_settings(game.name, game.settings, settings)
+    if balls is not None and balls not in game.ball_sets:
+        raise InputError(f"{game.name} is not played with the {balls} balls: use {' or '.join(game.ball_sets)}.")
+    if race_to is not None and frames is not None:
+        raise InputError("A match is a race or a fixed number of frames: give one of the two.")
+    if any(length is not None and not 1 <= length <= MOST_FRAMES for length in (race_to, frames)):
+        raise InputError(f"A match's length must be 1 to {MOST_FRAMES} frames.")
+    players = make_sides(sides, int(values.get("players", 2)))
+    return MatchConfig(
+        game.name, tuple(values.items()), balls or game.ball_sets[0], players, race_to, frames, winner_breaks
+    )

@@ -1,0 +1,155 @@
+"""Changing what is already on record. Later shots were really played, so they keep their shooters and verdicts."""
+
+from dataclasses import replace
+
+from vision_ref.domain.balls import CUE
+from vision_ref.domain.errors import InputError
+from vision_ref.match.advance import PLAYED_ON, SPOKEN, advance, lapse_question
+from vision_ref.match.entries import AddShot, Correction, CorrectShot, Overrule, StrikeOut, Uphold
+from vision_ref.match.history import History, Reading, Ruling, Step, Verdict
+from vision_ref.match.ledger import tally, with_balls
+from vision_ref.match.plays import CalledFoul, Choose, Layout, Play, Stalemate, Stroke, Turn
+from vision_ref.rules.clauses import Fault
+from vision_ref.rules.frame import Frame
+from vision_ref.rules.stroke import LEAVING
+
+INFERRED = "Nobody answered, so the answer was taken from how play went on."
+
+
+def correct(history: History, correction: Correction, number: int) -> History:
+    if isinstance(correction, AddShot):
+        index = next(
+            (i for i, step in enumerate(history.steps) if step.number >= correction.before), len(history.steps)
+        )
+        added = _noted(advance(history.until(index), correction.stroke, number), "Added by hand.", correction.note)
+        return _replay(added, history, index)
+    if isinstance(correction, StrikeOut):
+        return _struck_out(history, correction.number)
+    found = history.ruled_index(correction.number)
+    if found is None:
+        raise InputError(f"Entry {correction.number} has no ruling in force: pick a shot from the match's list.")
+    if isinstance(correction, Uphold):
+        return _upheld(history, found, correction.note)
+    if isinstance(correction, CorrectShot):
+        return _replaced(history, found, correction.stroke, "Corrected by hand.", correction.note)
+    return _overruled(history, found, correction)
+
+
+def answer_review(history: History, reading: Reading, *, assumed: bool) -> History:
+    index = history.review_index
+    assert index is not None
+    step = history.steps[index]
+    assert step.ruling
+    settled = advance(history.until(index), reading.stroke, step.number)
+    if assumed:
+        ruling = settled.steps[-1].ruling
+        kept = replace(step.ruling, fouls=ruling.fouls if ruling else ())
+        settled = _with_ruling(settled, kept.noting(PLAYED_ON if reading == step.readings[0] else INFERRED))
+    else:
+        settled = _noted(settled, "Settled on review.")
+    return _replay(settled, history, index + 1)
+
+
+def _struck_out(history: History, number: int) -> History:
+    own = [index for index, step in enumerate(history.steps) if step.number == number]
+    if not own:
+        raise InputError(f"Entry {number} is not in force, so there is nothing to strike out.")
+    return _replay(history.until(own[0]), history, own[-1] + 1)
+
+
+def _upheld(history: History, index: int, note: str) -> History:
+    """Upholding a review confirms the way in which it has been taken."""
+    step = history.steps[index]
+    assert step.ruling
+    question = step.standing.frame.question
+    if step.readings or (question and question.name.decides_verdict and question == history.frame.question):
+        history = answer_review(history, step.readings[0], assumed=False) if step.readings else history
+        if (question := history.frame.question) and question.name.decides_verdict:
+            history = advance(history, Choose(question.options[0].word), step.number)
+    step = history.steps[index]
+    assert step.ruling
+    ruling = replace(step.ruling, verdict=Verdict.FOUL if step.ruling.fouls else Verdict.LEGAL)
+    return history.with_step(index, replace(step, ruling=ruling.noting(f"Upheld. {note}")))
+
+
+def _overruled(history: History, index: int, overrule: Overrule) -> History:
+    game, step = history.config.game, history.steps[index]
+    rules = tuple(game.cited(rule.strip().lower()).rule for rule in overrule.fouls)
+    if isinstance(step.play, CalledFoul) and rules:
+        return _replaced(history, index, replace(step.play, rule=rules[0]), "Overruled.", overrule.note)
+    if not isinstance(step.play, Stroke):
+        if rules:
+            raise InputError("A dropped ball is settled by saying who was in control: answer that, or strike it out.")
+        return _struck_out(history, step.number)
+    before = history.standing_before(index).frame
+    strokes = [*(reading.stroke for reading in step.readings), step.play]
+    agreeing = (stroke for stroke in strokes if {foul.rule for foul in game.fouls_of(before, stroke)} == set(rules))
+    stroke = next(agreeing, step.play)
+    if not rules and game.names(game.fouls_of(before, stroke), Fault.IN_OFF, Fault.WHITE_OFF):
+        stroke = Stroke(tuple(event for event in stroke.events if event.balls != (CUE,) or event.kind not in LEAVING))
+    return _replaced(history, index, replace(stroke, fouls=rules, overruled=True), "Overruled.", overrule.note)
+
+
+def _replaced(history: History, index: int, play: Play, *notes: str) -> History:
+    changed = _noted(advance(history.until(index), play, history.steps[index].number), *notes)
+    return _replay(changed, history, index + 1)
+
+
+def _noted(history: History, *notes: str) -> History:
+    ruling = history.steps[-1].ruling
+    assert ruling
+    return _with_ruling(history, ruling.noting(" ".join(notes)))
+
+
+def _with_ruling(history: History, ruling: Ruling) -> History:
+    return history.with_step(len(history.steps) - 1, replace(history.steps[-1], ruling=ruling))
+
+
+def _replay(history: History, old: History, start: int) -> History:
+    """Plays `old`'s steps from `start` on top of `history`. Those that no longer make sense are left out."""
+    last_stroke = max((i for i, step in enumerate(old.steps) if isinstance(step.play, Stroke)), default=-1)
+    for index in range(start, len(old.steps)):
+        step, was = old.steps[index], old.standing_before(index).frame
+        try:
+            if index <= last_stroke and isinstance(step.play, (Stroke, *SPOKEN)):
+                history = _as_played(history, was, step)
+            if isinstance(step.play, Stroke):
+                history = _stroke_again(history, step, step.play)
+            elif isinstance(step.play, CalledFoul) and step.ruling:
+                history = advance(history, replace(step.play, player=step.ruling.shooter), step.number)
+            elif not isinstance(step.play, SPOKEN) or history.frame.turn == was.turn:
+                history = advance(history, step.play, step.number)
+        except InputError:
+            continue
+    return history
+
+
+def _as_played(history: History, was: Frame, step: Step) -> History:
+    """Brings back the conditions under which a later shot was really played."""
+    history = lapse_question(history, step.play, step.number)
+    if was.breaking != history.frame.breaking:
+        history = advance(history, Stalemate() if was.breaking else Layout(was.balls), step.number)
+    frame = history.frame
+    regroup = was.group is not None and was.groups != frame.groups
+    if regroup or (frame.turn, frame.visits, frame.free_shot) != (was.turn, was.visits, was.free_shot):
+        return advance(history, Turn(was.turn, was.visits, was.free_shot, was.group if regroup else None), step.number)
+    return history
+
+
+def _stroke_again(history: History, step: Step, stroke: Stroke) -> History:
+    game = history.config.game
+    strokes = stroke, *(reading.stroke for reading in step.readings)
+    involved = [ball for each in strokes for event in each.events for ball in event.balls]
+    if surplus := tally(game, history.frame, involved).surplus:
+        history = advance(history, Layout(with_balls(game, history.frame, surplus)), step.number)
+    counted = tally(game, history.frame, involved)
+    stroke = replace(stroke, events=counted.renamed(stroke.events))
+    assert step.ruling
+    rules = tuple(foul.rule for foul in step.ruling.fouls)
+    if not step.readings and rules != tuple(foul.rule for foul in game.fouls_of(history.frame, stroke)):
+        stroke = replace(stroke, fouls=rules, overruled=True)
+    history = advance(history, stroke, step.number)
+    readings = tuple(
+        replace(r, stroke=replace(r.stroke, events=counted.renamed(r.stroke.events))) for r in step.readings
+    )
+    return history.with_step(len(history.steps) - 1, replace(history.steps[-1], ruling=step.ruling, readings=readings))

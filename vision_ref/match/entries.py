@@ -1,0 +1,65 @@
+"""What the journal takes: plays, what the camera saw, and corrections. `number` is an earlier record's."""
+
+from dataclasses import dataclass
+
+from vision_ref.domain.observations import Dropped, Racked
+from vision_ref.domain.shots import Shot
+from vision_ref.domain.table import Table
+from vision_ref.match.plays import Play, Stroke
+
+
+@dataclass(frozen=True, slots=True)
+class Observed:
+    observation: Shot | Racked | Dropped
+    table: Table
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """Nobody is left to ask: the video has ended."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overrule:
+    """`fouls` are the clauses that were really broken; none makes the shot legal."""
+
+    number: int
+    fouls: tuple[str, ...]
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Uphold:
+    number: int
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class CorrectShot:
+    number: int
+    stroke: Stroke
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class StrikeOut:
+    number: int
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class AddShot:
+    """A shot that the camera missed, played just before record `before`."""
+
+    before: int
+    stroke: Stroke
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    """Takes back the latest record that is still in force."""
+
+
+Correction = Overrule | Uphold | CorrectShot | StrikeOut | AddShot
+Entry = Play | Observed | Finished | Correction | Undo

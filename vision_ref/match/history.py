@@ -1,0 +1,127 @@
+"""The plays that count, each with its ruling and the state that it left."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from vision_ref.match.config import MatchConfig
+from vision_ref.match.plays import Play, Stroke
+from vision_ref.rules.frame import Foul, Frame, Outcome, with_item
+from vision_ref.rules.sides import player_up
+
+
+class Verdict(StrEnum):
+    LEGAL = "legal"
+    FOUL = "foul"
+    REVIEW = "review"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    shooter: int
+    verdict: Verdict
+    fouls: tuple[Foul, ...] = ()
+    note: str = ""
+
+    def noting(self, note: str) -> "Ruling":
+        return replace(self, note=f"{self.note} {note}".strip())
+
+
+def ruling_on(shooter: int, outcome: Outcome) -> Ruling:
+    question = outcome.frame.question
+    if question and question.name.decides_verdict:
+        return Ruling(shooter, Verdict.REVIEW, outcome.fouls, question.text)
+    return Ruling(shooter, Verdict.FOUL if outcome.fouls else Verdict.LEGAL, outcome.fouls, outcome.note)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    frame: Frame
+    # Who won each earlier frame; None for one that was abandoned.
+    results: tuple[int | None, ...]
+    # How many turns each side has finished, which says which partner is up.
+    turns_taken: tuple[int, ...]
+    conceded_by: int | None = None
+
+    @property
+    def frames_won(self) -> tuple[int, ...]:
+        return tuple((*self.results, self.frame.winner).count(side) for side in range(len(self.turns_taken)))
+
+    def with_frame(self, frame: Frame) -> "Standing":
+        side = self.frame.turn
+        taken = self.turns_taken[side] + (frame.turn != side)
+        return replace(self, frame=frame, turns_taken=with_item(self.turns_taken, side, taken))
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One way in which an unsure shot may have gone."""
+
+    word: str
+    stroke: Stroke
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    # The record that brought this play.
+    number: int
+    play: Play
+    standing: Standing
+    ruling: Ruling | None = None
+    # While a review is open: the possibilities, of which `play` is the first and the kindest to the shooter.
+    readings: tuple[Reading, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    config: MatchConfig
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def standing(self) -> Standing:
+        return self.standing_before(len(self.steps))
+
+    @property
+    def frame(self) -> Frame:
+        return self.standing.frame
+
+    def standing_before(self, index: int) -> Standing:
+        if index:
+            return self.steps[index - 1].standing
+        return Standing(self.config.game.new_frame(0), (), (0,) * len(self.config.sides))
+
+    def until(self, index: int) -> "History":
+        return History(self.config, self.steps[:index])
+
+    def then(self, step: Step) -> "History":
+        return History(self.config, (*self.steps, step))
+
+    def with_step(self, index: int, step: Step) -> "History":
+        return History(self.config, with_item(self.steps, index, step))
+
+    def ruled_index(self, number: int | None = None) -> int | None:
+        """Where a record's ruling is, or by default the latest one."""
+        indices = reversed(range(len(self.steps)))
+        return next((i for i in indices if self.steps[i].ruling and number in (None, self.steps[i].number)), None)
+
+    @property
+    def review_index(self) -> int | None:
+        index = self.ruled_index()
+        return index if index is not None and self.steps[index].readings else None
+
+    def person_up(self, standing: Standing, side: int) -> str:
+        return player_up(self.config.sides[side], standing.turns_taken[side])
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the match has run its length."""
+        won, config = self.standing.frames_won, self.config
+        return self.standing.conceded_by is not None or max(won) == config.race_to or sum(won) == config.frames
+
+    @property
+    def match_winner(self) -> int | None:
+        """None while the match goes on, and when it is drawn."""
+        won = dict(enumerate(self.standing.frames_won))
+        leaders = [side for side in won if side != self.standing.conceded_by]
+        leaders = [side for side in leaders if won[side] == max(won[other] for other in leaders)]
+        return leaders[0] if self.is_over and len(leaders) == 1 else None

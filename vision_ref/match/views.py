@@ -1,0 +1,117 @@
+"""A match's state and rulings as documents for other programs and for the scoreboard."""
+
+from dataclasses import asdict
+
+from vision_ref.domain.documents import Document
+from vision_ref.domain.shots import Shot
+from vision_ref.match.entries import Observed
+from vision_ref.match.history import History, Step
+from vision_ref.match.match import Match
+from vision_ref.match.placement import held_off
+from vision_ref.match.plays import Choose, Declaration, Drop
+from vision_ref.rules.eight_ball import balls_left
+from vision_ref.rules.frame import Frame, Question, Topic
+from vision_ref.rules.sides import side_name
+
+
+def state_document(match: Match) -> Document:
+    return _state(match.history, len(match.steps), match.history.review_index is not None)
+
+
+def ruling_document(match: Match, number: int) -> Document | None:
+    index = match.history.ruled_index(number)
+    return None if index is None else ruling_at(match, index)
+
+
+def ruling_at(match: Match, index: int) -> Document:
+    step, end = match.steps[index], index + 1
+    assert step.ruling
+    while end < len(match.steps) and _completes(match, match.steps[end - 1], match.steps[end]):
+        end += 1
+    ruling = asdict(step.ruling)
+    state = _state(match.history, end, bool(step.readings))
+    return ruling | {"fouls": list(ruling["fouls"]), "number": step.number, "state": state}
+
+
+def _completes(match: Match, earlier: Step, step: Step) -> bool:
+    """Whether a step is part of the shot before it: a ball seen to drop late, or the answer to its question."""
+    if isinstance(step.play, Choose):
+        question = earlier.standing.frame.question
+        return step.play.assumed or bool(question and question.name.decides_verdict)
+    return isinstance(step.play, Drop) and isinstance(match.records[step.number - 1].entry, Observed)
+
+
+def _state(history: History, end: int, under_review: bool) -> Document:
+    standing = history.standing_before(end)
+    frame = standing.frame
+    return {
+        "turn": frame.turn,
+        "groups": list(frame.groups),
+        "visits": frame.visits,
+        "free_shot": frame.free_shot,
+        "in_hand": frame.in_hand,
+        "must_place": frame.must_place,
+        "waiting_for": Topic.REVIEW if under_review else frame.question and frame.question.name,
+        "winner": None if under_review else frame.winner,
+        "points": list(history.config.game.points(frame)),
+    }
+
+
+def match_document(match: Match) -> Document:
+    """The state, with the score in frames and the answers that an open question takes."""
+    history, settled = match.history, match.history.review_index is None
+    standing = history.standing if settled else history.standing_before(history.review_index or 0)
+    return state_document(match) | {
+        "frames": list(standing.frames_won),
+        "match_over": settled and history.is_over,
+        "match_winner": history.match_winner if settled else None,
+        "question": _question(match, match.question),
+    }
+
+
+def scoreboard_document(match: Match) -> Document:
+    config, history = match.config, match.history
+    game, frame, latest = config.game, history.frame, history.ruled_index()
+    call = frame.intent.call
+    return match_document(match) | {
+        "rules": game.name,
+        "title": game.title,
+        "names": [side_name(side) for side in config.sides],
+        "at_table": history.person_up(history.standing, frame.turn),
+        "balls_left": [list(balls_left(frame, side)) for side in range(game.players)],
+        "on_table": list(frame.balls),
+        "frame_number": len(history.standing.results) + 1,
+        "race_to": config.race_to,
+        "best_of": config.frames,
+        "breaking": frame.breaking,
+        "nomination_due": frame.winner is None and frame.question is None and game.nomination_due(frame),
+        "nomination": call.pocket if call else frame.nominations[frame.turn],
+        "touching": list(frame.intent.touching),
+        "to_spot": list(frame.to_spot),
+        "held_off": _held_off(match),
+        "inning": frame.inning,
+        "foul_counts": list(frame.foul_counts),
+        "declarations": [what for what in game.declarations if _may_declare(frame, what)],
+        "last_ruling": None if latest is None else ruling_at(match, latest),
+        "last_entry": len(match.records),
+    }
+
+
+def _may_declare(frame: Frame, what: Declaration) -> bool:
+    allowed = frame.may_push_out if what is Declaration.PUSH_OUT else not frame.breaking
+    return allowed and frame.winner is None and what not in frame.intent.declared
+
+
+def _held_off(match: Match) -> list[str]:
+    seen = match.last_shot
+    if seen is None or not isinstance(seen.observation, Shot):
+        return []
+    return list(held_off(match.config.game, seen.observation.after, seen.table))
+
+
+def _question(match: Match, question: Question | None) -> Document | None:
+    if question is None:
+        return None
+    names = {str(side): side_name(people) for side, people in enumerate(match.config.sides)}
+    options = [{"word": option.word, "label": names.get(option.word, option.label)} for option in question.options]
+    return {"name": question.name, "player": question.player, "text": question.text, "options": options}

@@ -1,0 +1,63 @@
+"""Clauses of a rule book, and the faults that the books have in common."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+
+
+class Fault(Enum):
+    """Something that can go wrong, with the sentence for it. Each book files it under a clause of its own."""
+
+    IN_OFF = "The white was potted"
+    WHITE_OFF = "The white left the table"
+    BALL_OFF = "An object ball left the table"
+    NO_HIT = "The white hit nothing"
+    WRONG_BALL = "Hit the wrong ball first"
+    BLACK_FIRST = "Hit the black first when not on it"
+    OPPONENT_POTTED = "Potted an opponent's ball"
+    NO_CUSHION = "No ball was potted or reached a cushion after the contact"
+    FAILED_BREAK = "The break did not open the pack enough"
+    TOUCHING_MOVED = "Moved a touching ball instead of playing away from it"
+    BLACK_EARLY = "Potted the black before it was on"
+    WRONG_POCKET = "The winning pot was not in the pocket that was named"
+    BALLS_MOVING = "Played before the balls had stopped"
+    JUMP = "The white jumped over a ball"
+    DOUBLE_HIT = "The cue struck the white twice or pushed it"
+    BALL_MOVED = "A ball was touched by hand, clothing or cue"
+    PLACEMENT = "The white was played from outside the area allowed"
+
+
+class Caller(StrEnum):
+    CAMERA = "camera"  # the camera decides it
+    REVIEW = "review"  # the camera raises it and a person decides
+    PERSON = "person"
+
+
+class Penalty(StrEnum):
+    NONE = "none"
+    FOUL = "foul"
+    LOSS = "loss"
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    id: str
+    text: str
+    caller: Caller
+    penalty: Penalty = Penalty.NONE
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def is_foul(self) -> bool:
+        return self.penalty is not Penalty.NONE
+
+
+def foul_clause(clause_id: str, caller: Caller, *causes: Fault | str, penalty: Penalty = Penalty.FOUL) -> Clause:
+    """`causes` are the shared faults that the clause covers, or a sentence of its own."""
+    sentences = [cause if isinstance(cause, str) else cause.value for cause in causes]
+    text = "; or ".join([sentences[0], *(sentence[0].lower() + sentence[1:] for sentence in sentences[1:])])
+    return Clause(clause_id, text, caller, penalty, tuple(cause for cause in causes if isinstance(cause, Fault)))
+
+
+NO_FOOT = "Neither foot was on the floor"
+OUT_OF_TURN = "Played out of turn"
+NOT_THE_TIP = "Struck the white with something other than the tip"

@@ -1,0 +1,105 @@
+"""What the games with two groups and a black have in common."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+
+from vision_ref.domain.balls import BLACK, BallSet, Kind, kind_of
+from vision_ref.rules.clauses import Fault
+from vision_ref.rules.frame import Foul, Frame, Outcome, with_item
+from vision_ref.rules.game import Game
+from vision_ref.rules.stroke import Stroke
+
+GROUP_SIZE = 7
+OTHER_GROUP = {Kind.RED: Kind.YELLOW, Kind.YELLOW: Kind.RED, Kind.SOLID: Kind.STRIPE, Kind.STRIPE: Kind.SOLID}
+
+
+def groups_among(balls: tuple[str, ...]) -> tuple[Kind, ...]:
+    return tuple(dict.fromkeys(kind_of(ball) for ball in balls if ball != BLACK))
+
+
+def balls_left(frame: Frame, player: int) -> tuple[str, ...]:
+    return tuple(ball for ball in frame.balls if kind_of(ball) is frame.groups[player])
+
+
+def with_group(frame: Frame, group: Kind) -> Frame:
+    """The player at the table takes `group`."""
+    return replace(frame, groups=with_item((OTHER_GROUP[group],) * 2, frame.turn, group))
+
+
+class EightBall(Game):
+    ball_sets = (BallSet.RED_YELLOW, BallSet.NUMBERED)
+    always_up = (BLACK,)
+    has_groups = True
+
+    @abstractmethod
+    def settle_break(self, before: Frame, after: Frame, stroke: Stroke, fouls: tuple[Foul, ...]) -> Outcome:
+        """What follows from the break."""
+
+    @abstractmethod
+    def play_on(self, before: Frame, after: Frame, stroke: Stroke) -> Frame:
+        """Groups and turn after a fair stroke that is not the break and leaves the black up."""
+
+    def on_black(self, frame: Frame, player: int) -> bool:
+        if frame.groups[player] is not None:
+            return not balls_left(frame, player)
+        # In a frame joined late, a group that is all down may be the shooter's.
+        groups_up = len(groups_among(frame.balls))
+        return groups_up == 0 or (groups_up == 1 and frame.since_pick_up is not None and player == frame.turn)
+
+    def is_on(self, frame: Frame, ball: str) -> bool:
+        if frame.free_shot:
+            return True
+        if ball == BLACK:
+            # The first stroke seen of a frame joined late may be a free shot.
+            return self.on_black(frame, frame.turn) or frame.since_pick_up == 0
+        return frame.group in (None, kind_of(ball))
+
+    def wrong_ball(self, frame: Frame, ball: str) -> Foul:
+        return self.foul(Fault.BLACK_FIRST) if ball == BLACK else super().wrong_ball(frame, ball)
+
+    def own_pots(self, frame: Frame, stroke: Stroke) -> tuple[str, ...]:
+        return tuple(ball for ball in stroke.potted if ball != BLACK and self.is_on(frame, ball))
+
+    def opponents_pots(self, frame: Frame, stroke: Stroke) -> tuple[str, ...]:
+        return tuple(ball for ball in stroke.potted if ball != BLACK and not self.is_on(frame, ball))
+
+    def early_black_fouls(self, frame: Frame, stroke: Stroke) -> Iterator[Foul]:
+        if BLACK in stroke.potted and not frame.breaking and not self.on_black(frame, frame.turn):
+            yield self.foul(Fault.BLACK_EARLY)
+
+    def settle(self, before: Frame, after: Frame, stroke: Stroke, fouls: tuple[Foul, ...]) -> Outcome:
+        if before.breaking:
+            return self.settle_break(before, after, stroke, fouls)
+        if BLACK in stroke.potted:
+            return self.lost_on_black(after, fouls) if fouls else self.black_potted(before, after, stroke)
+        if fouls:
+            return self.penalise(before, after, fouls)
+        return Outcome(self.play_on(before, after, stroke))
+
+    def black_potted(self, before: Frame, after: Frame, stroke: Stroke) -> Outcome:
+        return Outcome(after.won_by(after.turn), note="The black is down: that wins the frame.")
+
+    def lost_on_black(self, after: Frame, fouls: tuple[Foul, ...]) -> Outcome:
+        return Outcome(self.forfeited(after), fouls, "A foul on the stroke that pots the black loses the frame.")
+
+    def struck_among(self, frame: Frame, stroke: Stroke, potted: tuple[Kind, ...]) -> Kind:
+        """Of the groups potted, the one that the white hit first, or else the first down."""
+        struck = self.deemed_hit(frame) or stroke.first_hit
+        return kind_of(struck) if struck and kind_of(struck) in potted else potted[0]
+
+    def claiming(self, before: Frame, after: Frame, stroke: Stroke, group: Kind) -> Frame:
+        """Gives an open table's shooter the group that they potted."""
+        if before.group is not None:
+            return after
+        if before.since_pick_up is None:
+            return with_group(after, group)
+        # The groups were decided before we looked: only a plain pot, which cannot be a free shot, shows how.
+        plain = groups_among((*stroke.touched[:1], *stroke.potted)) == (group,) and stroke.first_hit != BLACK
+        return with_group(after, group) if plain and before.since_pick_up and not before.free_shot else after
+
+
+def with_black_spotted(frame: Frame) -> Frame:
+    if BLACK in frame.balls:
+        return frame
+    return replace(frame, balls=(*frame.balls, BLACK), to_spot=(*frame.to_spot, BLACK))

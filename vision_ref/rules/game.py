@@ -1,0 +1,251 @@
+"""What every rule set has in common. A game names its clauses, finds a stroke's fouls and says what follows."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from vision_ref.domain.balls import BLACK, CUE, BallSet, kind_of
+from vision_ref.domain.errors import InputError
+from vision_ref.domain.events import Line
+from vision_ref.domain.table import Pocket
+from vision_ref.rules.clauses import Clause, Fault, Penalty
+from vision_ref.rules.frame import (
+    Call,
+    Declaration,
+    Foul,
+    Frame,
+    Intent,
+    Option,
+    Outcome,
+    Question,
+    Topic,
+    Zone,
+    with_item,
+)
+from vision_ref.rules.settings import Setting
+from vision_ref.rules.stroke import Stroke
+
+FOULS_TO_LOSE = 3
+FOOT_SPOT = 0.75
+
+
+class Game(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    edition: ClassVar[str]
+    clauses: ClassVar[tuple[Clause, ...]]
+    settings: ClassVar[tuple[Setting, ...]] = ()
+    # The usual set comes first.
+    ball_sets: ClassVar[tuple[BallSet, ...]]
+    # The balls that are in play for as long as the frame lasts.
+    always_up: ClassVar[tuple[str, ...]]
+    break_zone: ClassVar[Zone]
+    foul_zone: ClassVar[Zone] = Zone.ANYWHERE
+    break_line: ClassVar[Line | None] = None
+    declarations: ClassVar[tuple[Declaration, ...]] = ()
+    # The English books: the white is played away from a touching ball, which counts as hit.
+    plays_away: ClassVar[bool] = False
+    # Whether balls of one kind are interchangeable.
+    has_groups: ClassVar[bool] = False
+    # Whether a frame starts from a rack that a camera can recognise.
+    is_racked: ClassVar[bool] = True
+    # Where the list of clauses is not known to be whole, a referee may cite a number that it lacks.
+    takes_other_clauses: ClassVar[bool] = False
+
+    def __init__(self, house: Mapping[str, str], ball_set: BallSet) -> None:
+        self.house = house
+        self.ball_set = ball_set
+
+    @property
+    def object_balls(self) -> tuple[str, ...]:
+        return self.ball_set.ids[1:]
+
+    @property
+    def players(self) -> int:
+        return int(self.house.get("players", 2))
+
+    def uses(self, setting: str) -> bool:
+        return self.house[setting] == "yes"
+
+    @abstractmethod
+    def is_on(self, frame: Frame, ball: str) -> bool:
+        """Whether the white may hit this ball first."""
+
+    @abstractmethod
+    def find_fouls(self, frame: Frame, stroke: Stroke) -> Iterator[Foul]:
+        """Every foul that the events show."""
+
+    @abstractmethod
+    def settle(self, before: Frame, after: Frame, stroke: Stroke, fouls: tuple[Foul, ...]) -> Outcome:
+        """What follows from a stroke. `after` has the balls as they lie, and the shooter still at the table."""
+
+    def new_frame(self, breaker: int) -> Frame:
+        nothing, zeros = (None,) * self.players, (0,) * self.players
+        return Frame(self.object_balls, nothing, nothing, zeros, zeros, breaker, breaker, self.break_zone)
+
+    def reracked(self, frame: Frame, breaker: int) -> Frame:
+        return replace(self.new_frame(frame.first_breaker), turn=breaker)
+
+    def points(self, frame: Frame) -> tuple[int, ...]:
+        return with_item(frame.banked, frame.turn, frame.banked[frame.turn] + frame.inning)
+
+    def spot_of(self, ball: str) -> float:
+        """Where a ball is put back, as a share of the table's length."""
+        return FOOT_SPOT
+
+    def nomination_due(self, frame: Frame) -> bool:
+        return False
+
+    def fouls_of(self, frame: Frame, stroke: Stroke) -> tuple[Foul, ...]:
+        """One foul for each clause broken, in the book's order."""
+        found = [] if stroke.overruled else list(self.find_fouls(frame, stroke))
+        by_rule = {foul.rule: foul for foul in reversed([*found, *map(self.cited, stroke.fouls)])}
+        order = [clause.id for clause in self.clauses] + list(by_rule)
+        return tuple(sorted(by_rule.values(), key=lambda foul: order.index(foul.rule)))
+
+    def judge(self, frame: Frame, stroke: Stroke) -> Outcome:
+        fouls = self.fouls_of(frame, stroke)
+        return self.settle(frame, self.table_after(frame, stroke, fouls), stroke, fouls)
+
+    def table_after(self, frame: Frame, stroke: Stroke, fouls: tuple[Foul, ...]) -> Frame:
+        back = tuple(ball for ball in (*stroke.potted, *stroke.off) if self.comes_back(ball, stroke))
+        gone = {*stroke.potted, *stroke.off} - set(back)
+        white_gone = stroke.in_off or stroke.white_off or self._loses_the_white(fouls)
+        return replace(
+            frame,
+            balls=tuple(ball for ball in frame.balls if ball not in gone),
+            to_spot=back,
+            in_hand=self.foul_zone if white_gone else None,
+            must_place=white_gone,
+            breaking=False,
+            free_shot=False,
+            visit_follows=False,
+            may_push_out=False,
+            since_pick_up=None if frame.since_pick_up is None else frame.since_pick_up + 1,
+            intent=Intent(),
+            question=None,
+        )
+
+    def comes_back(self, ball: str, stroke: Stroke) -> bool:
+        """Whether a ball that was potted or driven off is spotted."""
+        return ball in stroke.off
+
+    def called_foul(self, frame: Frame, player: int, foul: Foul) -> Outcome:
+        """A foul that a person saw, outside any stroke on record."""
+        before = replace(frame, turn=player, question=None)
+        after = replace(
+            before,
+            must_place=frame.must_place or self._loses_the_white((foul,)),
+            visit_follows=False,
+            may_push_out=False,
+            intent=Intent(touching=frame.intent.touching),
+        )
+        outcome = self.penalise(before, after, (foul,))
+        if outcome.frame.breaking and outcome.frame.winner is None:
+            return replace(outcome, frame=replace(outcome.frame, in_hand=self.break_zone))
+        return outcome
+
+    def penalise(self, before: Frame, after: Frame, fouls: tuple[Foul, ...]) -> Outcome:
+        if any(clause.penalty is Penalty.LOSS for clause in self._clauses_of(fouls)):
+            return Outcome(self.forfeited(after), fouls, "That loses the frame.")
+        return self.standard_penalty(before, after, fouls)
+
+    def standard_penalty(self, before: Frame, after: Frame, fouls: tuple[Foul, ...]) -> Outcome:
+        return Outcome(replace(after.passed(), in_hand=self.foul_zone), fouls)
+
+    def forfeited(self, frame: Frame) -> Frame:
+        """The player at the table loses; with more than two, the others play on."""
+        rest = replace(frame, eliminated=(*frame.eliminated, frame.turn), inning=0, question=None).passed()
+        return rest.won_by(rest.turn) if len(rest.eliminated) == self.players - 1 else rest
+
+    def counting_fouls(self, offender: Frame, outcome: Outcome, rule: str) -> Outcome:
+        """Adds one to a player's run of fouls: the second is a warning and the third loses."""
+        count = offender.foul_counts[offender.turn] + 1
+        frame = replace(outcome.frame, foul_counts=with_item(offender.foul_counts, offender.turn, count))
+        if count >= FOULS_TO_LOSE:
+            note = f"A third foul running loses the frame ({rule})."
+            return Outcome(self.forfeited(replace(frame, turn=offender.turn)), outcome.fouls, note)
+        warning = "Warning: that is two fouls running, and a third loses." if count == FOULS_TO_LOSE - 1 else ""
+        return Outcome(frame, outcome.fouls, f"{outcome.note} {warning}".strip())
+
+    def called(self, frame: Frame, call: Call) -> Frame:
+        return replace(frame, intent=replace(frame.intent, call=call))
+
+    def asking_if_called(self, after: Frame, pocket: Pocket | None, won: Outcome, missed: Outcome) -> Outcome:
+        """A winning pot with no call on record: it may have been spoken."""
+        options = Option("yes", "It was nominated", won), Option("no", "It was not nominated", missed)
+        question = Question(Topic.NOMINATION, after.turn, f"Was the {pocket} pocket nominated?", options, pocket)
+        return Outcome(replace(after, question=question))
+
+    def dropped(self, frame: Frame, ball: str, pocket: Pocket, last: tuple[Frame, Stroke] | None) -> Outcome:
+        """A ball fell in by itself. `last` is the frame's latest stroke, with the state before it."""
+        return Outcome(frame, note=f"Put {self.describe(ball)} back where it was.")
+
+    def passed_to(self, frame: Frame, player: int) -> Frame:
+        return replace(frame, turn=player)
+
+    def table_fouls(self, stroke: Stroke) -> Iterator[Foul]:
+        if stroke.in_off:
+            yield self.foul(Fault.IN_OFF)
+        if stroke.white_off:
+            yield self.foul(Fault.WHITE_OFF)
+        if stroke.off:
+            yield self.foul(Fault.BALL_OFF, f"Drove {self.describe(stroke.off[0])} off the table")
+
+    def contact_fouls(self, frame: Frame, stroke: Stroke) -> Iterator[Foul]:
+        if self.plays_away and set(frame.intent.touching) & set(stroke.touched):
+            yield self.foul(Fault.TOUCHING_MOVED)
+        if self.deemed_hit(frame):
+            return
+        if stroke.first_hit is None:
+            yield self.foul(Fault.NO_HIT)
+        elif not self.is_on(frame, stroke.first_hit):
+            yield self.wrong_ball(frame, stroke.first_hit)
+
+    def deemed_hit(self, frame: Frame) -> str | None:
+        """The ball on that the white is played away from, if any."""
+        return next((ball for ball in frame.intent.touching if self.plays_away and self.is_on(frame, ball)), None)
+
+    def wrong_ball(self, frame: Frame, ball: str) -> Foul:
+        wanted = next(other for other in frame.balls if self.is_on(frame, other))
+        return self.foul(Fault.WRONG_BALL, f"Hit {self.describe(ball)} before {self.describe(wanted)}")
+
+    def cushion_fouls(self, frame: Frame, stroke: Stroke) -> Iterator[Foul]:
+        deemed = self.deemed_hit(frame) is not None
+        if (deemed or stroke.touched) and not stroke.drives_a_ball(from_the_start=deemed):
+            yield self.foul(Fault.NO_CUSHION)
+
+    def describe(self, ball: str) -> str:
+        if ball == CUE:
+            return "the white"
+        if ball == BLACK:
+            return "the black" if self.has_groups else "the 8"
+        return f"a {kind_of(ball)}" if self.has_groups else f"the {ball}"
+
+    def clause_for(self, fault: Fault) -> Clause | None:
+        return next((clause for clause in self.clauses if fault in clause.faults), None)
+
+    def foul(self, fault: Fault, text: str | None = None) -> Foul:
+        return next(Foul(clause.id, text or fault.value) for clause in self.clauses if fault in clause.faults)
+
+    def names(self, fouls: tuple[Foul, ...], *faults: Fault) -> bool:
+        return any(set(faults) & set(clause.faults) for clause in self._clauses_of(fouls))
+
+    def cited(self, rule: str) -> Foul:
+        """The foul that a person means by a clause's number."""
+        fouls = {clause.id: clause for clause in self.clauses if clause.is_foul}
+        if rule in fouls:
+            return Foul(rule, fouls[rule].text)
+        if self.takes_other_clauses and re.fullmatch(r"\d{1,2}[a-z]\d?", rule):
+            return Foul(rule, "A foul called by the referee")
+        raise InputError(f"{self.name} has no foul {rule[:20]!r}: use one of {', '.join(fouls)}.")
+
+    def _loses_the_white(self, fouls: tuple[Foul, ...]) -> bool:
+        """Whether the clauses cited can only mean that the white is off the table."""
+        causes = (set(clause.faults) for clause in self._clauses_of(fouls))
+        return any(faults and faults <= {Fault.IN_OFF, Fault.WHITE_OFF} for faults in causes)
+
+    def _clauses_of(self, fouls: tuple[Foul, ...]) -> list[Clause]:
+        return [clause for clause in self.clauses if any(foul.rule == clause.id for foul in fouls)]

@@ -1,0 +1,72 @@
+"""International 8-ball: a three-point break, and a foul gives the white in hand anywhere."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from vision_ref.domain.events import EventKind, Line
+from vision_ref.rules.clauses import Caller, Clause, Fault, Penalty, foul_clause
+from vision_ref.rules.eight_ball import EightBall, groups_among, with_black_spotted
+from vision_ref.rules.frame import Foul, Frame, Option, Outcome, Topic, Zone
+from vision_ref.rules.stroke import Stroke
+
+BREAK_POINTS = 3
+
+
+class International(EightBall):
+    name = "international"
+    title = "International 8-ball"
+    edition = "IEPF International Rules 2023"
+    clauses = (
+        Clause("4f", "A break needs three points: one for each ball potted or past the middle line", Caller.CAMERA),
+        Clause("4g", "A failed break is re-racked, and the opponent chooses who breaks", Caller.CAMERA),
+        Clause("4i", "The black on the break is spotted; the breaker goes on if a colour dropped", Caller.CAMERA),
+        foul_clause("4j", Caller.CAMERA, "The white was potted or left the table on the break"),
+        Clause("6a", "The first fair pot decides groups; with both colours, the one struck first", Caller.CAMERA),
+        Clause("6d", "An opponent's ball potted without an own ball loses the turn, no more", Caller.CAMERA),
+        foul_clause("6e", Caller.CAMERA, Fault.IN_OFF, Fault.WHITE_OFF, Fault.BALL_OFF, Fault.BALLS_MOVING),
+        foul_clause("6p", Caller.CAMERA, Fault.NO_HIT, Fault.WRONG_BALL, Fault.BLACK_FIRST, Fault.NO_CUSHION),
+        foul_clause("touching", Caller.REVIEW, Fault.TOUCHING_MOVED),
+        foul_clause("touched", Caller.REVIEW, Fault.BALL_MOVED),
+        foul_clause("double-hit", Caller.REVIEW, Fault.DOUBLE_HIT),
+        foul_clause("jump", Caller.REVIEW, Fault.JUMP),
+        foul_clause("placement", Caller.REVIEW, Fault.PLACEMENT),
+        foul_clause("other", Caller.PERSON, "Another standard foul, seen by the referee"),
+        foul_clause("black", Caller.CAMERA, Fault.BLACK_EARLY, penalty=Penalty.LOSS),
+    )
+    break_zone = Zone.BAULK
+    break_line = Line.MIDDLE
+    plays_away = takes_other_clauses = True
+
+    def find_fouls(self, frame: Frame, stroke: Stroke) -> Iterator[Foul]:
+        white_lost = Fault.IN_OFF.value, Fault.WHITE_OFF.value
+        for foul in self.table_fouls(stroke):
+            yield Foul("4j", foul.text) if frame.breaking and foul.text in white_lost else foul
+        yield from self.contact_fouls(frame, stroke)
+        yield from self.early_black_fouls(frame, stroke)
+        if not frame.breaking:
+            yield from self.cushion_fouls(frame, stroke)
+
+    def settle_break(self, before: Frame, after: Frame, stroke: Stroke, fouls: tuple[Foul, ...]) -> Outcome:
+        if len(stroke.balls_with(EventKind.POT, EventKind.CROSS)) < BREAK_POINTS and not stroke.overruled:
+            return Outcome(self._after_failed_break(after), fouls, "The break scored under three points: re-rack (4g).")
+        after = with_black_spotted(after)
+        if not fouls:
+            return Outcome(after if groups_among(stroke.potted) else after.passed())
+        if stroke.in_off and [foul.rule for foul in fouls] == ["4j"]:
+            return Outcome(replace(after.passed(), in_hand=Zone.BAULK), fouls)
+        return self.penalise(before, after, fouls)
+
+    def _after_failed_break(self, frame: Frame) -> Frame:
+        racked = self.reracked(frame, frame.opponent)
+        return racked.asking(
+            Topic.BREAK,
+            "Who breaks the new rack?",
+            Option("break", "Break it myself", Outcome(racked)),
+            Option("hand-back", "The same player breaks again", Outcome(self.reracked(frame, frame.turn))),
+        )
+
+    def play_on(self, before: Frame, after: Frame, stroke: Stroke) -> Frame:
+        potted = groups_among(self.own_pots(before, stroke))
+        if not potted:
+            return after.passed()
+        return self.claiming(before, after, stroke, self.struck_among(before, stroke, potted))

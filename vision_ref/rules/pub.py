@@ -1,0 +1,140 @@
+"""English pub 8-ball: no cushion needed, and a foul gives a free shot and two visits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from vision_ref.domain.balls import BLACK, CUE
+from vision_ref.domain.events import EventKind
+from vision_ref.domain.table import Pocket
+from vision_ref.rules import pub_book
+from vision_ref.rules.clauses import Fault
+from vision_ref.rules.eight_ball import GROUP_SIZE, EightBall, balls_left, groups_among, with_group
+from vision_ref.rules.frame import Call, Foul, Frame, Option, Outcome, Topic, Zone, with_item
+from vision_ref.rules.stroke import Stroke, pot
+
+WINNER_POINTS = 10
+BREAK_CUSHIONS = 2
+
+
+class Pub(EightBall):
+    name = "pub"
+    title = "English pub 8-ball"
+    edition = "the pub rule sheet, clauses 1 to 11"
+    clauses = pub_book.CLAUSES
+    settings = pub_book.SETTINGS
+    break_zone = foul_zone = Zone.D
+    plays_away = True
+
+    def points(self, frame: Frame) -> tuple[int, ...]:
+        down = tuple(GROUP_SIZE - len(balls_left(frame, p)) if frame.groups[p] else 0 for p in range(2))
+        return down if frame.winner is None else with_item(down, frame.winner, WINNER_POINTS)
+
+    def nomination_due(self, frame: Frame) -> bool:
+        return self.uses("nominate") and self.on_black(frame, frame.turn) and frame.nominations[frame.turn] is None
+
+    def called(self, frame: Frame, call: Call) -> Frame:
+        if call.ball not in (None, BLACK):
+            return frame
+        return replace(frame, nominations=with_item(frame.nominations, frame.turn, call.pocket))
+
+    def find_fouls(self, frame: Frame, stroke: Stroke) -> Iterator[Foul]:
+        spared = self.house["ball-off"] == "no-foul"
+        white_only = Stroke(tuple(event for event in stroke.events if event.balls == (CUE,)))
+        yield from self.table_fouls(white_only if spared else stroke)
+        yield from self.contact_fouls(frame, stroke)
+        yield from self._pot_fouls(frame, stroke)
+        cushioned = set(stroke.balls_with(EventKind.CUSHION)) - {BLACK}
+        if frame.breaking and not stroke.potted and len(cushioned) < BREAK_CUSHIONS:
+            yield self.foul(Fault.FAILED_BREAK, "Foul break: no ball was potted and fewer than two reached a cushion")
+
+    def _pot_fouls(self, frame: Frame, stroke: Stroke) -> Iterator[Foul]:
+        if opponents := self.opponents_pots(frame, stroke):
+            yield self.foul(Fault.OPPONENT_POTTED, f"Potted {self.describe(opponents[0])}, the opponent's ball")
+        if BLACK not in stroke.potted:
+            return
+        if frame.breaking:
+            if stroke.in_off or len(stroke.potted) > 1:
+                yield self.cited("7d")
+            return
+        yield from self.early_black_fouls(frame, stroke)
+        if stroke.in_off:
+            yield self.cited("7b")
+        named, pocket = frame.nominations[frame.turn], stroke.pocket_of(BLACK)
+        if self.uses("nominate") and self.on_black(frame, frame.turn) and named not in (None, pocket):
+            yield self.foul(Fault.WRONG_POCKET, f"Potted the black in {pocket} after nominating {named}")
+
+    def settle(self, before: Frame, after: Frame, stroke: Stroke, fouls: tuple[Foul, ...]) -> Outcome:
+        if fouls and BLACK in stroke.off and self.house["ball-off"] == "black-loses":
+            return Outcome(self.forfeited(after), fouls, "The black off the table loses the frame.")
+        outcome = super().settle(before, after, stroke, fouls)
+        decides = self.house["foul-pots"] in (("break", "always") if before.breaking else ("always",))
+        potted = groups_among(stroke.potted)
+        if fouls and decides and len(potted) == 1 and outcome.frame.winner is None and not outcome.frame.breaking:
+            groups = self.claiming(before, after, stroke, potted[0]).groups
+            return replace(outcome, frame=replace(outcome.frame, groups=groups))
+        return outcome
+
+    def settle_break(self, before: Frame, after: Frame, stroke: Stroke, fouls: tuple[Foul, ...]) -> Outcome:
+        if BLACK in stroke.potted:
+            return self.lost_on_black(after, fouls) if fouls else super().black_potted(before, after, stroke)
+        return self.penalise(before, after, fouls) if fouls else Outcome(self.play_on(before, after, stroke))
+
+    def black_potted(self, before: Frame, after: Frame, stroke: Stroke) -> Outcome:
+        won = super().black_potted(before, after, stroke)
+        if stroke.overruled or not self.nomination_due(before):
+            return won
+        unnamed = self.foul(Fault.WRONG_POCKET, "Potted the black without nominating the pocket")
+        return self.asking_if_called(after, stroke.pocket_of(BLACK), won, self.lost_on_black(after, (unnamed,)))
+
+    def play_on(self, before: Frame, after: Frame, stroke: Stroke) -> Frame:
+        potted = groups_among(self.own_pots(before, stroke))
+        if not potted:
+            if before.visit_follows:
+                return after
+            return replace(after, visits=after.visits - 1) if after.visits > 1 else after.passed()
+        if self.house["two-visits"] == "no-carry":
+            after = replace(after, visits=1)
+        if len(potted) == 1 or before.group is not None or before.since_pick_up is not None:
+            return self.claiming(before, after, stroke, potted[0])
+        options = (Option(group, f"{group.title()}s", Outcome(with_group(after, group))) for group in potted)
+        return after.asking(Topic.GROUP, "Both groups were potted: choose one.", *options)
+
+    def standard_penalty(self, before: Frame, after: Frame, fouls: tuple[Foul, ...]) -> Outcome:
+        if before.breaking and self.names(fouls, Fault.FAILED_BREAK):
+            return Outcome(self._after_foul_break(after), fouls, "Re-rack: the opponent breaks.")
+        if self.house["foul-on-black"] == "loses" and all(before.groups) and not groups_among(before.balls):
+            return Outcome(self.forfeited(after), fouls, "With both players on the black, a foul loses the frame (6e).")
+        visits = 1 if self.house["two-visits"] == "one-visit" else 2
+        return Outcome(replace(after.passed(), visits=visits, free_shot=self.uses("free-shot"), in_hand=Zone.D), fouls)
+
+    def _after_foul_break(self, frame: Frame) -> Frame:
+        award = self.house["foul-break"]
+        racked = self.reracked(frame, frame.opponent)
+        return replace(racked, visit_follows=award == "one-visit", visits=2 if award == "two-visits" else 1)
+
+    def dropped(self, frame: Frame, ball: str, pocket: Pocket, last: tuple[Frame, Stroke] | None) -> Outcome:
+        if frame.breaking:
+            return super().dropped(frame, ball, pocket, last)
+        first = frame.turn if last is None else last[0].turn
+        outcomes = {player: self._drop_by(player, frame, ball, pocket, last) for player in (first, 1 - first)}
+        # Unanswered, it goes to a player for whom it is no foul.
+        players = sorted(outcomes, key=lambda player: bool(outcomes[player].fouls))
+        options = (Option(str(player), f"Player {player}", outcomes[player]) for player in players)
+        text = f"Who was in control of the table when {self.describe(ball)} dropped?"
+        return Outcome(replace(frame, balls=outcomes[first].frame.balls).asking(Topic.CONTROL, text, *options))
+
+    def _drop_by(
+        self, player: int, frame: Frame, ball: str, pocket: Pocket, last: tuple[Frame, Stroke] | None
+    ) -> Outcome:
+        if last and last[0].turn == player and (frame.turn != player or not last[1].potted):
+            # The stroke had seemed to end a visit; with this ball it may not have.
+            earlier = replace(last[0], nominations=frame.nominations)
+            return self.judge(earlier, replace(last[1], events=(*last[1].events, pot(ball, pocket))))
+        before = frame if frame.turn == player else frame.passed()
+        stroke = Stroke((pot(ball, pocket),))
+        fouls = (*self.table_fouls(stroke), *self._pot_fouls(before, stroke))
+        outcome = self.settle(before, self.table_after(before, stroke, fouls), stroke, fouls)
+        if fouls or ball == BLACK:
+            return outcome
+        # No stroke was played, so a free shot and the white in hand are still to come.
+        return Outcome(replace(frame, balls=outcome.frame.balls, groups=outcome.frame.groups))

@@ -1,0 +1,80 @@
+"""The clauses and house rules of English pub 8-ball."""
+
+from vision_ref.rules.clauses import NO_FOOT, NOT_THE_TIP, OUT_OF_TURN, Caller, Clause, Fault, Penalty, foul_clause
+from vision_ref.rules.settings import YES_NO, Setting
+
+CAMERA, REVIEW, PERSON = Caller.CAMERA, Caller.REVIEW, Caller.PERSON
+
+CLAUSES = (
+    foul_clause("1", PERSON, "Unsporting conduct"),
+    Clause("4a", "The black is racked on its spot, with the colours mixed; a wrong rack gets a warning", CAMERA),
+    Clause("4b", "The winner of the toss chooses who breaks", PERSON),
+    Clause("4c", "A break pots a ball or sends two group balls to a cushion; if not, the opponent breaks", CAMERA),
+    Clause("4d", "A group potted fairly is the shooter's; with both potted, the shooter chooses", CAMERA),
+    Clause("4e", "Either group may be played until one is potted", CAMERA),
+    Clause("4f", "One group potted on a break with a foul is the breaker's", CAMERA),
+    Clause("4g", "The black alone on a fair break wins", CAMERA),
+    Clause("4h", "A fair pot earns another stroke", CAMERA),
+    Clause("4i", "Combinations are fair if an own ball is hit first", CAMERA),
+    foul_clause("5a", CAMERA, Fault.IN_OFF),
+    foul_clause("5b", CAMERA, Fault.WRONG_BALL),
+    foul_clause("5c", CAMERA, Fault.NO_HIT),
+    foul_clause("5d", REVIEW, Fault.JUMP),
+    foul_clause("5e", CAMERA, Fault.BLACK_FIRST),
+    foul_clause("5f", CAMERA, Fault.OPPONENT_POTTED),
+    foul_clause("5g", CAMERA, Fault.WHITE_OFF, Fault.BALL_OFF),
+    foul_clause("5h", REVIEW, Fault.BALL_MOVED),
+    foul_clause("5i", PERSON, NO_FOOT),
+    foul_clause("5j", REVIEW, "The cue touched a ball other than the white"),
+    foul_clause("5k", PERSON, OUT_OF_TURN),
+    foul_clause("5l", CAMERA, Fault.BALLS_MOVING),
+    foul_clause("5m", PERSON, NOT_THE_TIP),
+    foul_clause("5n", REVIEW, Fault.DOUBLE_HIT),
+    foul_clause("5o", REVIEW, Fault.WRONG_POCKET),
+    foul_clause("5p", CAMERA, Fault.FAILED_BREAK),
+    foul_clause("5q", REVIEW, "Push stroke: the tip stayed on the white as it moved off"),
+    foul_clause("5r", REVIEW, Fault.TOUCHING_MOVED),
+    Clause("6a", "After a foul the white is played where it lies or from the D", CAMERA),
+    Clause("6b", "After a foul the opponent has two visits, and any ball is on for the first stroke", CAMERA),
+    foul_clause("6c", PERSON, "No pocket was nominated for the black"),
+    Clause("6d", "A player on the black has the same two visits", CAMERA),
+    Clause("6e", "With both players on the black, whoever fouls loses", CAMERA),
+    foul_clause("7a", CAMERA, Fault.BLACK_EARLY, penalty=Penalty.LOSS),
+    foul_clause("7b", CAMERA, "The white went in with the black", penalty=Penalty.LOSS),
+    foul_clause("7c", REVIEW, "Touched a moving or dropping ball on purpose", penalty=Penalty.LOSS),
+    foul_clause("7d", CAMERA, "The black went down with another ball on the break", penalty=Penalty.LOSS),
+    Clause("8a", "What a push stroke is: see 5q", REVIEW),
+    foul_clause("8b", REVIEW, Fault.PLACEMENT),
+    Clause("8c", "A ball that drops by itself was potted by whoever is in control of the table", REVIEW),
+    Clause("8d", "The frame ends when the black is down and the balls have stopped", CAMERA),
+    Clause("8e", "The white is played away from a touching ball, which counts as hit if it is on", REVIEW),
+    Clause("8f", "A nomination stands until the player changes it", PERSON),
+    Clause("9", "A stalemate is re-racked, and the frame's first breaker breaks", PERSON),
+    foul_clause("10", PERSON, "Coaching"),
+)
+
+SETTINGS = (
+    Setting(
+        "foul-break",
+        "one-visit",
+        ("one-visit", "two-visits", "break-only"),
+        "What the opponent has after a foul break: the break and then one visit, two visits, or a plain break (4c)",
+    ),
+    Setting("foul-pots", "break", ("break", "never", "always"), "When one group potted on a foul decides groups (4f)"),
+    Setting(
+        "ball-off",
+        "foul",
+        ("foul", "black-loses", "no-foul"),
+        "An object ball off the table: a foul, also a loss if it is the black, or only spotted (5g)",
+    ),
+    Setting("nominate", "yes", YES_NO, "The black's pocket must be nominated (5o, 6c)"),
+    Setting(
+        "two-visits",
+        "carry",
+        ("carry", "no-carry", "one-visit"),
+        "After a foul: two visits, two of which a pot forfeits the second, or one (6b)",
+    ),
+    Setting("free-shot", "yes", YES_NO, "Any ball is on for the first stroke after a foul (6b)"),
+    Setting("foul-on-black", "loses", ("loses", "two-visits"), "A foul with both players on the black (6e)"),
+    Setting("d-radius", "150", (), "The radius of the D in mm, as measured on the table (6a)", limits=(50, 600)),
+)
