@@ -15,7 +15,9 @@ from vision_ref.domain.balls import BLACK, CUE
 from vision_ref.video.pictures import read_picture
 
 # Billiard Pool's boxes are this much wider than its balls.
-_BOX_SLACK = 1.15
+_BOX_SLACK = 1.25
+# Smaller balls, such as a snooker table's reds, run together in these pictures.
+_LEAST_BALL_PX = 9
 _BALL_IDS = {"white ball": CUE, **{f"ball {number}": str(number) for number in range(1, 10)}, "ball 8": BLACK}
 
 
@@ -52,7 +54,13 @@ def _snooker_vision(labels: Path) -> Iterator[tuple[str, Sample]]:
     height = len(picture)
     width = round(height * np.clip(np.median(boxes[:, 3] / boxes[:, 2]), 0.6, 1.8))
     marks = tuple(
-        Mark(u - 0.5, v - 0.5, math.sqrt(across * down), looks=BALL_LOOKS)
+        Mark(
+            u - 0.5,
+            v - 0.5,
+            math.sqrt(across * down),
+            Trust.LOOSE if down >= _LEAST_BALL_PX else Trust.IGNORE,
+            BALL_LOOKS,
+        )
         for u, v, across, down in (boxes * (width, height, width, height)).tolist()
     )
     video = re.sub(r"[-_]\d+_jpg$|(?<=vlcsnap).*", "", labels.stem)

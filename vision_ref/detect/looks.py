@@ -24,7 +24,9 @@ class Look:
 
 
 NOT_A_BALL = Look(Pattern.NOT_A_BALL)
+STRIPED_BLACK = Look(Pattern.STRIPE, "black")
 BALL_LOOKS = (
+    STRIPED_BLACK,
     Look(Pattern.CUE),
     Look(Pattern.BLACK),
     *(Look(pattern, colour) for pattern in (Pattern.SOLID, Pattern.STRIPE) for colour in COLOURS),

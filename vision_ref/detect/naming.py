@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from vision_ref.arrays import Floats, Image
 from vision_ref.detect.colours import TableColours
-from vision_ref.detect.looks import LOOKS, NOT_A_BALL, Look, Pattern, look_of
+from vision_ref.detect.looks import LOOKS, NOT_A_BALL, STRIPED_BLACK, Look, Pattern, look_of
 from vision_ref.detect.palettes import PALETTES
 from vision_ref.detect.runtime import open_session
 from vision_ref.domain.balls import CUE, BallSet
@@ -18,7 +18,24 @@ from vision_ref.shipped import MODELS
 SHIPPED_NAMER = MODELS / "namer.onnx"
 # How often a ball's colour, or its whole look, is nothing like what the network says. These bound one picture's say,
 # so that a clash of colours is settled within solids or stripes and does not turn one into the other.
-_ODD_COLOUR, _ODD_LOOK = 0.004, 1e-4
+_ODD_COLOUR, _ODD_LOOK = 0.003, 3e-4
+# A camera or a lamp can shift a whole set by one step, so that maroon looks red, red orange and orange yellow.
+_NEAR_COLOUR = 0.1
+_NEIGHBOURS = [
+    set(pair.split("-"))
+    for pair in (
+        "maroon-red",
+        "red-orange",
+        "orange-yellow",
+        "maroon-brown",
+        "brown-orange",
+        "red-pink",
+        "blue-purple",
+        "blue-green",
+    )
+]
+# A patch that shows no ball says next to nothing about which ball is meant.
+_HIDDEN = 0.01
 # The white is on the table far more often than any other ball: log odds.
 _WHITE_PRESENT = 2.0
 _PALETTE_ODDS = np.log([0.6, 0.2, 0.2])
@@ -38,7 +55,10 @@ class Namer:
         self._ids = ball_set.ids
         self._session = open_session(model)
         # Palettes x looks x ids.
-        self._fits = np.array([[[_fit(look, ball, p) for ball in self._ids] for look in LOOKS] for p in PALETTES])
+        pub_set = ball_set is BallSet.RED_YELLOW
+        self._fits = np.array(
+            [[[_fit(look, ball, p, pub_set) for ball in self._ids] for look in LOOKS] for p in PALETTES]
+        )
         self._palette_logs = _PALETTE_ODDS.copy()
         self._colours = TableColours(self._ids)
 
@@ -86,14 +106,19 @@ class Namer:
         return float(gains[rows, columns].sum()), [names.get(row) for row in range(len(gains))]
 
 
-def _fit(seen: Look, ball_id: str, palette: tuple[str, ...]) -> float:
+def _fit(seen: Look, ball_id: str, palette: tuple[str, ...], pub_set: bool) -> float:
     """How well a ball of the set explains a look."""
     own = look_of(ball_id, palette)
     if seen == NOT_A_BALL:
-        return 0.01
-    if own.colour and not ball_id.isdigit() and seen.colour:
-        # A pub set has no stripes, so a stripe is one of its balls with a glare on it.
-        return _PUB_COLOURS[own.colour].get(seen.colour, _ODD_COLOUR) * (1 if seen.pattern is Pattern.SOLID else 0.3)
-    if seen.pattern is own.pattern:
-        return 1.0 if seen.colour == own.colour else _ODD_COLOUR
-    return 0.0
+        return _HIDDEN
+    if seen == STRIPED_BLACK:
+        # Only pub sets have one; in a numbered set it is a dark stripe, or an 8 showing a large disc.
+        return {Pattern.BLACK: 1.0 if pub_set else 0.15, Pattern.STRIPE: 0.1}.get(own.pattern, 0.0)
+    if pub_set and own.colour and seen.colour:
+        # A pub set has no coloured stripes, so this is one of its balls with a glare on it.
+        return _PUB_COLOURS[own.colour].get(seen.colour, _ODD_COLOUR) * (1 if seen.pattern is Pattern.SOLID else 0.1)
+    if seen.pattern is not own.pattern:
+        return 0.0
+    if seen.colour == own.colour:
+        return 1.0
+    return _NEAR_COLOUR if {seen.colour, own.colour} in _NEIGHBOURS else _ODD_COLOUR

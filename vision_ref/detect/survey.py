@@ -15,8 +15,9 @@ from vision_ref.detect.network import BALL_PX, Network, merge_boxes
 from vision_ref.detect.patches import cut_patch, resized
 from vision_ref.domain.balls import Ball, BallSet, kind_of
 
-# A box is a ball from this score up; `survey` first averages it with the namer's opinion.
+# A box is a ball from this score up; `survey` first lets the namer take up to a share of the score away.
 SURE_SCORE = 0.5
+_NAMER_SAY = 0.7
 # One pass of the network covers balls whose sizes differ by up to this ratio.
 _SIZE_BAND = 1.5
 # Found size over expected size. A small white and a rough calibration fit; a spot and a pocket do not.
@@ -51,7 +52,7 @@ class Surveyor:
         boxes = self.candidates(image)
         patches = self._patches(image, boxes[:, :2])
         looks = self._namer.careful_looks(patches)
-        presence = (boxes[:, 3] + 1 - looks[:, LOOKS.index(NOT_A_BALL)]) / 2
+        presence = boxes[:, 3] * (1 - _NAMER_SAY * looks[:, LOOKS.index(NOT_A_BALL)])
         points_mm = self.calibration.ball_position_mm(boxes[:, :2])
         kept = self._apart(points_mm, presence)
         names = self._namer.name_together([patches[index] for index in kept], looks[kept], presence[kept])
@@ -82,7 +83,7 @@ class Surveyor:
         return table.inset_mm((x_mm, y_mm)) > _LEAST_INSET * ball_mm
 
     def evidence(self, image: Image, centres_px: ArrayLike) -> Floats:
-        """Log-likelihoods, a row for each centre and a column for each id; they may be summed or averaged over frames."""
+        """Log-likelihoods, a row for each centre and a column for each id; sum or average them over frames."""
         return self._namer.evidence(self._patches(image, centres_px))
 
     def name(self, evidence: Floats) -> list[str | None]:

@@ -26,7 +26,7 @@ _CELLS = CROP_PX // _STRIDE_PX
 _BATCH = 32
 # Every point is within 5.7 px of a cell's centre. Out to the second distance, a cell may answer either way.
 _OWN_PX, _NEAR_PX = 5.7, 8.5
-_BOX_GAIN = 0.6
+_BOX_GAIN = 0.8
 
 
 def load_detector(source: Path) -> torch.nn.Module:
@@ -108,5 +108,5 @@ def _loss(logits: torch.Tensor, sides: torch.Tensor, marks: torch.Tensor) -> tor
     size_error = ((sides[..., 2:] + sides[..., :2]) * _STRIDE_PX - ball[..., 2:3]).abs().mean(2)
     # Near its root the loss is steep, so that faint streaks do not drown the last tenth of a pixel on sharp balls.
     centre_error = torch.log1p(torch.linalg.vector_norm(centres - ball[..., :2], dim=2) * 2)
-    placing = ((centre_error + 0.2 * size_error) * (own + 0.4 * (near & ~own)))[ball[..., 3] == Trust.EXACT].sum()
+    placing = ((centre_error + 0.2 * size_error) * (own + 0.25 * (near & ~own)))[ball[..., 3] == Trust.EXACT].sum()
     return (presence + _BOX_GAIN * placing) / len(marks) / 8

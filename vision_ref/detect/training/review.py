@@ -12,7 +12,7 @@ _SUSPICION = 0.05
 # In a public picture, an unmarked box with this score is too often a ball that the labels missed.
 _PROBABLY_MISSED = 0.8
 # In diameters.
-_SNAP_REACH, _CLEAR_OF_BALLS = 0.4, 0.75
+_SNAP_REACH, _CLEAR_OF_BALLS, _TOUCHING = 0.4, 0.75, 1.4
 
 
 def reviewed(crop: Sample, network: Network, *, complete: bool) -> Sample:
@@ -24,7 +24,9 @@ def reviewed(crop: Sample, network: Network, *, complete: bool) -> Sample:
     marks = [_snapped(mark, boxes) if mark.trust is Trust.LOOSE else mark for mark in crop.marks]
     for u_px, v_px, diameter_px, score in boxes:
         if all(_gap(mark, u_px, v_px) > _CLEAR_OF_BALLS for mark in marks):
-            trust = Trust.DECOY if complete or score < _PROBABLY_MISSED else Trust.IGNORE
+            # A public picture's packs are often marked only in part.
+            in_pack = any(mark.trust is not Trust.DECOY and _gap(mark, u_px, v_px) < _TOUCHING for mark in marks)
+            trust = Trust.DECOY if complete or (score < _PROBABLY_MISSED and not in_pack) else Trust.IGNORE
             marks.append(Mark(u_px, v_px, diameter_px, trust, (NOT_A_BALL,)))
     return Sample(crop.picture, tuple(_whole_or_nameless(mark) for mark in marks))
 
@@ -34,10 +36,11 @@ def _gap(mark: Mark, u_px: float, v_px: float) -> float:
 
 
 def _snapped(mark: Mark, boxes: list[list[float]]) -> Mark:
-    for u_px, v_px, diameter_px, score in boxes:
-        if score > 0.5 and _gap(mark, u_px, v_px) < _SNAP_REACH:
+    for u_px, v_px, diameter_px, _ in boxes:
+        if _gap(mark, u_px, v_px) < _SNAP_REACH:
             return replace(mark, u_px=u_px, v_px=v_px, diameter_px=diameter_px)
-    return mark
+    # Not even a suspicion: mostly a ball on a score graphic, or a box that was left behind.
+    return replace(mark, trust=Trust.IGNORE)
 
 
 def _whole_or_nameless(mark: Mark) -> Mark:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision_ref.arrays import Floats
-from vision_ref.detect.looks import Look, Pattern
+from vision_ref.detect.looks import STRIPED_BLACK, Look, Pattern
 from vision_ref.sim.ball_look import Colour, Lighting, Paint, linear
 from vision_ref.sim.stills.pen import Ink, heading, hsv, log_uniform, pick
 
@@ -42,14 +42,14 @@ def _dye(rng: Generator, colour: str) -> Colour:
 
 def paint_balls(rng: Generator, count: int) -> list[PaintedBall]:
     """Balls of one make. Colours may repeat, so that a ball's neighbours say nothing of its number."""
-    white = as_light(hsv(rng.uniform(38, 62), 0.36 * rng.random() ** 1.7, rng.uniform(0.86, 1)))
+    white = as_light(hsv(rng.uniform(30, 68), 0.42 * rng.random() ** 1.6, rng.uniform(0.8, 1)))
     make = Paint(
         white,
         white,
         disc=rng.uniform(0.33, 0.5),
         disc_on_cap=rng.random() < 0.25,
         ringed=rng.random() < 0.35,
-        band=rng.uniform(0.46, 0.66),
+        band=rng.uniform(0.46, 0.68),
     )
     painter = _pub_ball if rng.random() < 0.22 else _numbered_ball
     return [pick(rng, (_white, _black, *[painter] * 8))(rng, make) for _ in range(count)]
@@ -62,8 +62,10 @@ def _white(rng: Generator, make: Paint) -> PaintedBall:
 
 def _black(rng: Generator, make: Paint) -> PaintedBall:
     black = as_light(hsv(rng.uniform(0, 360), rng.uniform(0, 0.2), rng.uniform(0.04, 0.17)))
-    band, number = make.band if rng.random() < 0.12 else None, 8 if rng.random() < 0.85 else None
-    return PaintedBall(replace(make, colour=black, band=band, number=number), Look(Pattern.BLACK))
+    paint = replace(make, colour=black, number=8 if rng.random() < 0.85 else None)
+    if rng.random() < 0.15:
+        return PaintedBall(paint, STRIPED_BLACK)
+    return PaintedBall(replace(paint, band=None), Look(Pattern.BLACK))
 
 
 def _pub_ball(rng: Generator, _make: Paint) -> PaintedBall:
@@ -81,17 +83,17 @@ def _numbered_ball(rng: Generator, make: Paint) -> PaintedBall:
 
 def hang_lamps(rng: Generator, tilt: float, cloth: Ink) -> Lighting:
     """A row or a scatter of lamps, seen by a camera that looks `tilt` radians from straight down."""
-    count, centre = pick(rng, (1, 1, 2, 3, 3, 4, 6)), rng.normal(0, pick(rng, (0.15, 0.35, 0.6)), 2)
+    count, centre = pick(rng, (1, 1, 2, 3, 3, 4, 6)), rng.normal(0, pick(rng, (0.15, 0.35, 0.7)), 2)
     row = np.linspace(-1, 1, count)[:, None] * heading(rng.uniform(0, math.tau)) * rng.uniform(0.1, 0.8)
     lamps = np.column_stack([centre + pick(rng, (row, row, rng.normal(0, 0.8, (count, 2)))), np.ones(count)])
     to_view: Floats = np.array([[1, 0, 0], [0, math.cos(tilt), -math.sin(tilt)], [0, math.sin(tilt), math.cos(tilt)]])
-    ambient = rng.uniform(0.08, 0.7)
+    ambient, strength = rng.uniform(0.08, 0.7), log_uniform(rng, 0.6, 1.35)
     return Lighting(
         lamps=lamps / np.linalg.norm(lamps, axis=1, keepdims=True) @ to_view.T,
         up=(0, -math.sin(tilt), math.cos(tilt)),
         cloth=as_light(tuple(channel * rng.uniform(0.85, 1) for channel in cloth)),
-        ambient=ambient,
-        direct=1.05 - ambient,
+        ambient=ambient * strength,
+        direct=(1.05 - ambient) * strength,
         glint=log_uniform(rng, 0.15, 4) / math.sqrt(count),
         glint_size=log_uniform(rng, 0.04, 0.15),
     )

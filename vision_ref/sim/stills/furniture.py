@@ -31,7 +31,9 @@ def mark_cloth(rng: Generator, pen: Pen, cloth: Ink, reach: float) -> None:
     """Things that lie on a cloth and are not balls."""
     for _ in range(rng.poisson(1.3)):
         spot = pen.moved(rng.uniform(-reach, reach, 2), rng.uniform(0, math.tau))
-        pick(rng, (_spot, _spot, _spot, _line, _line, _chalk, _logo, _stain, _stain, _template))(rng, spot, cloth)
+        pick(rng, (_spot, _spot, _spot, _line, _line, _chalk, _logo, _stain, _stain, _template, _scrap))(
+            rng, spot, cloth
+        )
 
 
 def _marking_ink(rng: Generator, cloth: Ink) -> Ink:
@@ -70,6 +72,12 @@ def _stain(rng: Generator, pen: Pen, cloth: Ink) -> None:
     radius, depth = np.array([rng.uniform(0.3, 1.3), rng.uniform(0.3, 0.6)]), rng.uniform(-0.5, 0.15)
     for step in (1, 2, 3, 4):
         pen.disc((0, 0), radius * (1.3 - 0.13 * step), shaded(cloth, 1 + depth * step / 4))
+
+
+def _scrap(rng: Generator, pen: Pen, cloth: Ink) -> None:
+    """Anything angular of about a ball's size: paper, a patch, a glimpse of a pocket's lining."""
+    angles = np.sort(rng.uniform(0, math.tau, rng.integers(3, 6)))
+    pen.polygon([heading(angle) * rng.uniform(0.25, 0.9) for angle in angles], _marking_ink(rng, cloth))
 
 
 def _template(rng: Generator, pen: Pen, cloth: Ink) -> None:
@@ -137,10 +145,12 @@ def _pocket(rng: Generator, pen: Pen, radius: float, cloth: Ink) -> None:
     pen.polygon(jaws, cloth)
     for jaw in (jaws[:2], jaws[2:]):
         pen.line(jaw, rng.uniform(0.04, 0.2), shaded(cloth, rng.uniform(0.3, 0.9)))
-    hole = shaded(pick(rng, (WHITE, any_ink(rng))), rng.uniform(0.01, 0.2))
+    hole = shaded(pick(rng, (WHITE, any_ink(rng))), rng.uniform(*pick(rng, (*[(0.01, 0.2)] * 5, (0.3, 1)))))
     pen.disc((0, 0), (radius * rng.uniform(0.7, 1), radius), hole)
     if rng.random() < 0.4:
         pen.disc(rng.normal(0, 0.15, 2), radius * rng.uniform(0.3, 0.75, 2), shaded(hole, rng.uniform(0, 2.5)))
+    if rng.random() < 0.25:
+        _scrap(rng, pen.moved(rng.normal(0, 0.4, 2)), hole)
     if rng.random() < 0.3:
         arc = [heading(angle) * radius * 0.8 for angle in np.linspace(0, rng.uniform(1, 3), 8) + rng.uniform(0, 6)]
         pen.line(arc, 0.06, shaded(WHITE, rng.uniform(0.2, 0.8)))

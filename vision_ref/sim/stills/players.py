@@ -15,7 +15,7 @@ def draw_player(rng: Generator, pen: Pen, light: Light) -> Light:
     """Reaches towards the pen's origin from its +x side. Returns how much of each pixel is covered."""
     side_px = len(light)
     layer = pen.on(np.zeros((side_px, side_px, 4), np.uint8))
-    for part in pick(rng, ((_cue,), (_cue,), (_hand,), (_hand, _cue), (_hand, _cue), (_arm,), (_arm, _cue), (_head,))):
+    for part in pick(rng, ((_cue,), (_cue,), (_hand,), *[(_hand, _cue)] * 3, (_arm,), (_arm, _cue), (_head,))):
         part(rng, layer)
     if rng.random() < 0.25:
         layer = layer.on(
@@ -29,13 +29,14 @@ def draw_player(rng: Generator, pen: Pen, light: Light) -> Light:
     dim(light, (1 - shadow * rng.uniform(0.1, 0.7)) * (1 - cover))
     body = to_light(np.ascontiguousarray(layer.picture[..., :3]))
     roundness = soft ** rng.uniform(0, 1.6) * mottle(rng, side_px, int(rng.integers(4, 24)), rng.uniform(0, 0.25))
+    roundness *= pick(rng, (1, 1, 1, rng.uniform(1, 2.5)))
     dim(body, roundness / np.maximum(cover, 0.2))
     light += body
     return cover
 
 
 def _skin(rng: Generator) -> Ink:
-    return hsv(rng.uniform(5, 32), rng.uniform(0.15, 0.6), rng.uniform(0.35, 1))
+    return hsv(rng.uniform(-12, 34), rng.uniform(0.12, 0.6), rng.uniform(0.35, 1.1))
 
 
 def _limb(rng: Generator, pen: Pen, joints: list[Floats], width: float, ink: Ink) -> None:
@@ -71,10 +72,12 @@ def _hand(rng: Generator, pen: Pen) -> None:
             rng.uniform(0.27, 0.38),
             glove if finger < 3 else pick(rng, (glove, skin)),
         )
-        hand.disc(pick(rng, (knuckle, end)), 0.12, shaded(pick(rng, (glove, skin)), rng.uniform(0.9, 1.25)))
+        hand.disc(
+            pick(rng, (knuckle, end)), rng.uniform(0.1, 0.2), shaded(pick(rng, (glove, skin)), rng.uniform(0.9, 1.25))
+        )
     if rng.random() < 0.3:
         hand.line([(1.6, -0.45), (1.6, 0.45)], 0.3, any_ink(rng))
-        hand.disc((1.6, 0), 0.3, any_ink(rng))
+        hand.disc((1.6, 0), rng.uniform(0.25, 0.42), pick(rng, (WHITE, any_ink(rng))))
     if rng.random() < 0.5:
         _limb(rng, hand, [np.array([rng.uniform(2.2, 4), 0]), np.array([12, 0])], rng.uniform(1.3, 2), any_ink(rng))
 

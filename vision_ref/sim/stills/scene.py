@@ -43,14 +43,17 @@ class _Placed:
     streak_px: Floats
 
 
-def render_still(rng: Generator, side_px: int, ball_px: float) -> Sample:
-    """A square picture with exact marks. It looks right up to about ten balls across."""
+def render_still(rng: Generator, side_px: int, ball_px: float, *, at_rest: bool = False) -> Sample:
+    """A square picture with exact marks. It looks right up to about ten balls across.
+
+    `at_rest` gives twice as many balls and no long streaks, which is what the namer can learn from.
+    """
     cloth = cloth_ink(rng)
     view = _view(rng, side_px, ball_px, cloth)
     lighting = hang_lamps(rng, view.tilt, cloth)
     mark_cloth(rng, view.pen, cloth, view.reach)
-    points, in_pocket = _furnish(rng, view, cloth)
-    placed = _place(rng, view, points)
+    points, in_pocket = _furnish(rng, view, cloth, _layout(rng, view.reach, 16 if at_rest else 8))
+    placed = _place(rng, view, points, _NAMEABLE_STREAK if at_rest else _LONGEST_STREAK)
     light = to_light(view.pen.picture)
     dim(light, _shadows(rng, view, lighting, placed))
     front = _draw_balls(rng, view, lighting, placed, light)
@@ -72,9 +75,9 @@ def _view(rng: Generator, side_px: int, ball_px: float, cloth: Ink) -> _View:
     return _View(pen, lens_px, tilt, ball_px, side_px / ball_px / 2)
 
 
-def _furnish(rng: Generator, view: _View, cloth: Ink) -> tuple[Floats, Floats | None]:
+def _furnish(rng: Generator, view: _View, cloth: Ink, points: Floats) -> tuple[Floats, Floats | None]:
     """Draws any rails. Returns where the balls are, farthest first, and where one lies in a pocket."""
-    points, in_pocket = _layout(rng, view.reach), None
+    in_pocket = None
     if rng.random() < 0.45:
         corner, angle = rng.random() < 0.35, rng.uniform(0, math.tau)
         rails = Rails(corner, pocket=corner or rng.random() < 0.4)
@@ -93,13 +96,13 @@ def _furnish(rng: Generator, view: _View, cloth: Ink) -> tuple[Floats, Floats | 
     return points[np.argsort(points[:, 1])], in_pocket
 
 
-def _layout(rng: Generator, reach: float) -> Floats:
+def _layout(rng: Generator, reach: float, most: int) -> Floats:
     style = rng.random()
     if style < 0.12:
         gap = rng.uniform(1.003, 1.06)
         rack = np.array([(place - row / 2, row * 0.866) for row in range(5) for place in range(row + 1)]) * gap
         return np.asarray((rack - (0, 2.3)) @ turn(rng.uniform(0, math.tau)) + rng.normal(0, reach / 3, 2))
-    points = list(rng.uniform(-reach, reach, (rng.integers(0, 9), 2)))
+    points = list(rng.uniform(-reach, reach, (rng.integers(most + 1), 2)))
     for _ in range(rng.integers(1, 5) if points and style < 0.55 else 0):
         points.append(pick(rng, points) + heading(rng.uniform(0, math.tau)) * rng.uniform(1.001, 1.12))
     return _apart(points)
@@ -113,10 +116,10 @@ def _apart(points: list[Floats]) -> Floats:
     return np.array(kept).reshape(-1, 2)
 
 
-def _place(rng: Generator, view: _View, points: Floats) -> list[_Placed]:
+def _place(rng: Generator, view: _View, points: Floats, longest_streak: float) -> list[_Placed]:
     moving_share, placed = pick(rng, (0, 0.3, 0.6, 0.9)), []
     for ball, point in zip(paint_balls(rng, len(points)), points, strict=True):
-        streak = heading(rng.uniform(0, math.tau)) * _LONGEST_STREAK * (0.05 + 0.95 * rng.random() ** 1.5)
+        streak = heading(rng.uniform(0, math.tau)) * longest_streak * (0.05 + 0.95 * rng.random() ** 1.5)
         others = points[(points != point).any(1)]
         ends = point + np.linspace(-0.5, 0.5, 5)[:, None, None] * streak
         clear = np.linalg.norm(others - ends, axis=-1).min(initial=1) > 0.85

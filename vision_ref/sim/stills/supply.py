@@ -13,9 +13,9 @@ from vision_ref.sim.stills.scene import render_still
 _CAMERA_BALL_PX = (11, 34)
 
 
-def rendered_samples(count: int, seed: int) -> Iterator[Sample]:
+def rendered_samples(count: int, seed: int, *, at_rest: bool = False) -> Iterator[Sample]:
     """Each is at a camera's own resolution, and shows as much as one training crop."""
     rng = np.random.default_rng(seed)
     for _ in range(count):
         ball_px = log_uniform(rng, *_CAMERA_BALL_PX)
-        yield render_still(rng, round(CROP_PX * ball_px / training_ball_px(rng)), ball_px)
+        yield render_still(rng, round(CROP_PX * ball_px / training_ball_px(rng)), ball_px, at_rest=at_rest)

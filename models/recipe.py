@@ -1,0 +1,120 @@
+"""Trains the shipped detector and namer from nothing: `python models/recipe.py FOLDER_OF_PUBLIC_DATA`."""
+
+import itertools
+import statistics
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import cv2
+import numpy as np
+import torch
+import typer
+from public_data import read_public
+
+from vision_ref.detect.network import Network
+from vision_ref.detect.training.crops import Crops, as_crop, cut_crops
+from vision_ref.detect.training.export import export_onnx
+from vision_ref.detect.training.fit import fit_detector, load_detector, save_detector
+from vision_ref.detect.training.namer import Patches, export_namer, fit_namer, new_namer
+from vision_ref.detect.training.review import reviewed
+from vision_ref.detect.training.samples import Sample, Trust
+from vision_ref.sim.stills.supply import rendered_samples
+
+HERE = Path(__file__).resolve().parent
+# Whole videos, because the data sets' own splits put neighbouring frames on both sides.
+HELD_OUT = ("yt-TMr4sT47-Jc", "Recording-2025-02-08-025523_mp4")
+_REPORT_STEPS = 500
+
+
+@dataclass(frozen=True)
+class Recipe:
+    public: Path
+    out: Path
+    effort: float
+
+    def scaled(self, count: int) -> int:
+        return max(round(count * self.effort), 2)
+
+    def draft(self) -> Path:
+        """A quick detector, from renders alone, which goes over the data for the other two."""
+        weights = self.out / "draft.pt"
+        if not weights.with_suffix(".onnx").exists():
+            model = load_detector(HERE / "detector.yaml")
+            crops = Crops.of(map(as_crop, rendered_samples(self.scaled(20_000), seed=0)))
+            _run(fit_detector(model, [(crops, 1)], self.scaled(5_000), 5e-3), "draft")
+            _save(model, weights)
+        return weights
+
+    def detector(self) -> None:
+        model, draft = load_detector(self.draft()), Network(self.draft().with_suffix(".onnx"))
+        rendered, real = list(self._rendered_crops(draft, 70_000, seed=1)), list(self._real_crops(draft))
+        hard = [crop for crop in rendered + real if any(mark.trust is Trust.DECOY for mark in crop.marks)]
+        mix = [(Crops.of(rendered), 0.72), (Crops.of(real), 0.16), (Crops.of(hard or real), 0.12)]
+        del rendered, real, hard
+        _run(fit_detector(model, mix, self.scaled(36_000), 3e-3), "detector")
+        _save(model, self.out / "detector.pt")
+
+    def namer(self) -> None:
+        draft, rng = Network(self.draft().with_suffix(".onnx")), np.random.default_rng(0)
+        real = list(self._real_crops(draft))
+        fooling = itertools.chain(real, self._rendered_crops(draft, 15_000, seed=2))
+        mix = [
+            (Patches.of(rendered_samples(self.scaled(60_000), seed=3, at_rest=True), rng), 0.84),
+            (Patches.of(_only(Trust.LOOSE, real), rng), 0.08),
+            (Patches.of(_only(Trust.DECOY, fooling), rng), 0.08),
+        ]
+        model = new_namer()
+        _run(fit_namer(model, mix, self.scaled(22_000), 3e-3), "namer")
+        export_namer(model, self.out / "namer.onnx")
+
+    def _rendered_crops(self, draft: Network, count: int, seed: int) -> Iterator[Sample]:
+        return (reviewed(as_crop(one), draft, complete=True) for one in rendered_samples(self.scaled(count), seed))
+
+    def _real_crops(self, draft: Network) -> Iterator[Sample]:
+        rng = np.random.default_rng(0)
+        for video, picture in read_public(self.public):
+            for crop in cut_crops(picture, 0 if video in HELD_OUT else self.scaled(30), rng):
+                yield reviewed(crop, draft, complete=False)
+
+
+def _only(trust: Trust, crops: Iterable[Sample]) -> Iterator[Sample]:
+    return (Sample(crop.picture, tuple(mark for mark in crop.marks if mark.trust is trust)) for crop in crops)
+
+
+def _run(losses: Iterator[float], name: str) -> None:
+    steps = 0
+    while recent := list(itertools.islice(losses, _REPORT_STEPS)):
+        steps += len(recent)
+        print(f"{name}: step {steps}, loss {statistics.fmean(recent):.3f}", flush=True)
+
+
+def _save(model: torch.nn.Module, weights: Path) -> None:
+    save_detector(model, weights)
+    export_onnx(weights, weights.with_suffix(".onnx"))
+
+
+def main(
+    public: Annotated[Path, typer.Argument(exists=True, help="Holds billiard-pool/ and snooker-vision/.")],
+    out: Annotated[Path, typer.Option(help="Where the weights go; copy them into models/.")] = Path("runs/recipe"),
+    effort: Annotated[float, typer.Option(min=0, help="Scales the pictures and the steps.")] = 1.0,
+    detector: bool = True,
+    namer: bool = True,
+    threads: Annotated[int, typer.Option(min=1)] = 1,
+) -> None:
+    """Train the detector and the namer."""
+    if next(read_public(public), None) is None:
+        raise typer.BadParameter(f"{public} holds neither billiard-pool/ nor snooker-vision/.")
+    torch.manual_seed(0)
+    torch.set_num_threads(threads)
+    cv2.setNumThreads(threads)
+    recipe = Recipe(public, out, effort)
+    if detector:
+        recipe.detector()
+    if namer:
+        recipe.namer()
+
+
+if __name__ == "__main__":
+    typer.run(main)
