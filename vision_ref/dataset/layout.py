@@ -4,9 +4,16 @@ import bisect
 import math
 from dataclasses import dataclass
 
+from vision_ref.camera.calibration import Calibration
+from vision_ref.dataset.classes import ANY_BALL, class_of
+from vision_ref.dataset.samples import Author, Label, disc_box
 from vision_ref.domain.events import EventKind
 from vision_ref.domain.shots import BallPath, Shot
 from vision_ref.domain.table import Point
+
+UNNAMED = ""
+# A rolling shutter puts a sighting up to half a frame from its frame's time.
+_SEEN_WITHIN_S = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +23,13 @@ class Place:
     speed_mm_s: float = 0.0
     # False where the path is inferred across a gap: the ball may be hidden.
     seen: bool = True
+
+
+def label_of(ball: Place, calibration: Calibration, by: Author) -> Label | None:
+    """None for a ball outside the picture."""
+    u_px, v_px = calibration.ball_px(ball.position_mm).tolist()
+    box_px = disc_box(u_px, v_px, float(calibration.diameter_px(ball.position_mm)), calibration.camera.size_px)
+    return box_px and Label(name=class_of(ball.ball) if ball.ball else ANY_BALL, box_px=box_px, by=by)
 
 
 def places_at(shot: Shot, t_s: float) -> list[Place]:
@@ -37,4 +51,5 @@ def _along(path: BallPath, t_s: float) -> Place:
     share = (t_s - first.t_s) / gap_s
     dx_mm, dy_mm = second.x_mm - first.x_mm, second.y_mm - first.y_mm
     position_mm = (first.x_mm + share * dx_mm, first.y_mm + share * dy_mm)
-    return Place(path.ball, position_mm, math.hypot(dx_mm, dy_mm) / gap_s, (first if share < 0.5 else second).seen)
+    seen = any(point.seen and abs(point.t_s - t_s) < _SEEN_WITHIN_S for point in (first, second))
+    return Place(path.ball, position_mm, math.hypot(dx_mm, dy_mm) / gap_s, seen)

@@ -3,6 +3,7 @@
 import hashlib
 from datetime import UTC, datetime
 from enum import StrEnum
+from statistics import median
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
@@ -118,6 +119,11 @@ class Sample(Record):
     @property
     def file_name(self) -> str:
         return self.id + self.suffix
+
+    @property
+    def ball_px(self) -> float:
+        """A typical ball's diameter; with none in view, that of one on a table that fills the picture."""
+        return median([label.disc_px[2] for label in self.labels] or [max(self.size_px) / 40])
 
     @property
     def hardness(self) -> float:

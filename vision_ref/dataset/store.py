@@ -30,6 +30,9 @@ class Store:
         found = (load(Source, path) for path in self.folder.glob("sources/*/source.json"))
         return sorted(found, key=lambda source: (source.created, source.id))
 
+    def has_source(self, source: str) -> bool:
+        return (self._home(source) / "source.json").is_file()
+
     def source_named(self, text: str) -> Source:
         """By its id, or by its name if only one has it."""
         sources = self.sources()
@@ -50,6 +53,10 @@ class Store:
 
     def shots(self, source: str) -> list[ShotRecord]:
         return [load(ShotRecord, path) for path in sorted(self._home(source).glob("shots/*.json"))]
+
+    def shot(self, source: str, shot_id: str) -> ShotRecord | None:
+        path = self._home(source) / "shots" / f"{shot_id}.json"
+        return load(ShotRecord, path) if path.is_file() else None
 
     def has_shots(self, source: str) -> bool:
         return any(self._home(source).glob("shots/*.json"))

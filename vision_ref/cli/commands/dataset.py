@@ -1,12 +1,13 @@
 """`vision-ref dataset`: collect, check, exchange and count training data."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
 
+from vision_ref.cli import options
 from vision_ref.cli.options import DataOption, JsonOption, data_folder, print_json
 from vision_ref.dataset.choices import Format, SplitBy
 from vision_ref.dataset.classes import Detail, parse_class_map
@@ -20,9 +21,53 @@ HoldOutOption = Annotated[list[str] | None, typer.Option("--hold-out", help="A s
 
 def register(app: typer.Typer) -> None:
     dataset = typer.Typer(help="Collect, check, export and import training data.", rich_markup_mode=None)
-    for command in (label, export, import_, stats, delete):
+    for command in (collect, label, export, import_, stats, synth, delete):
         dataset.command(command.__name__.rstrip("_"))(command)
     app.add_typer(dataset, name="dataset")
+
+
+def collect(
+    videos: Annotated[list[Path], typer.Argument(help="Recordings, one match in each.")],
+    table: options.TableOption = None,
+    balls: options.BallsOption = None,
+    ball_mm: options.BallMmOption = None,
+    corners: options.CornersOption = None,
+    calibration: options.CalibrationOption = None,
+    model: options.ModelOption = None,
+    rules: options.RulesOption = "pub",
+    settings: options.SetOption = None,
+    table_name: Annotated[str | None, typer.Option(help="Tells like tables apart for --split-by table.")] = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add the most instructive frames of recordings, labelled, with their shots."""
+    from dataclasses import asdict
+
+    from vision_ref.app.collecting import collect_video, source_id
+    from vision_ref.dataset.adopted import adopted_model
+    from vision_ref.dataset.store import Store
+    from vision_ref.match.config import make_config
+    from vision_ref.video.reader import VideoFile
+
+    store, model = Store(data_folder(data)), model or adopted_model(data_folder(data))
+    setup = options.make_setup(table, balls, ball_mm, corners, calibration, model, rules)
+    config = None if rules.strip().lower() == "none" else make_config(rules, settings or (), setup.balls)
+    for path in videos:
+        # A bad last file should be refused before an hour goes into the first.
+        with VideoFile(path):
+            pass
+    done = []
+    for path in videos:
+        if store.has_source(source_id(path)):
+            print(f"{path} was collected before, as {source_id(path)}.", file=sys.stderr)
+            continue
+        with VideoFile(path) as video:
+            frames = _progress(video, path.name, (video.duration_s or 0) * (video.fps or 0))
+            done.append(collect_video(store, path, frames, setup, config, table_name))
+        if video.warning:
+            print(video.warning, file=sys.stderr)
+    lines = [f"{one.source}: {one.frames} frames from {one.shots} shots; {one.held} await checking." for one in done]
+    report(as_json, {"sources": [asdict(one) for one in done]}, *lines or ["Nothing new was added."])
 
 
 def label(
@@ -63,7 +108,7 @@ def export(
     notes = exporting.export(chosen, form, out)
     counts = statistics(chosen)
     what = f"{counts['shots']} shots" if form.of_shots else f"{counts['frames']} frames with {counts['labels']} balls"
-    _report(as_json, counts | {"notes": notes}, f"Wrote {what} to {out}.", *notes)
+    report(as_json, counts | {"notes": notes}, f"Wrote {what} to {out}.", *notes)
 
 
 def import_(
@@ -80,8 +125,9 @@ def import_(
     from vision_ref.dataset.importing import import_set
     from vision_ref.dataset.store import Store
 
-    done = import_set(Store(data_folder(data)), path, parse_class_map(pairs or ()), _progress("Importing"))
-    _report(
+    store, class_map = Store(data_folder(data)), parse_class_map(pairs or ())
+    done = import_set(store, path, class_map, lambda pictures: _progress(pictures, "Importing", len(pictures)))
+    report(
         as_json,
         asdict(done),
         f"Added {done.added} frames ({done.held} await checking), corrected {done.corrected}; "
@@ -107,10 +153,29 @@ def stats(
     whole = everything(store)
     counts, sheet = statistics(whole), sheet or store.sheet
     if not whole.samples:
-        _report(as_json, counts | {"sheet": None}, "No frames yet: add some with `vision-ref dataset collect VIDEO`.")
+        report(as_json, counts | {"sheet": None}, "No frames yet: add some with `vision-ref dataset collect VIDEO`.")
         return
     write_picture(sheet, contact_sheet(store, whole.samples))
-    _report(as_json, counts | {"sheet": str(sheet)}, *summary(counts), f"Contact sheet: {sheet}")
+    report(as_json, counts | {"sheet": str(sheet)}, *summary(counts), f"Contact sheet: {sheet}")
+
+
+def synth(
+    count: Annotated[int, typer.Option(min=1, max=100_000, help="How many pictures.")] = 100,
+    seed: Annotated[int | None, typer.Option(min=0, max=10**9, help="By default, the first not yet used.")] = None,
+    table: options.TableOption = None,
+    balls: options.BallsOption = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add simulated pictures with exact labels; of all sorts of table, unless --table or --balls is given."""
+    from vision_ref.dataset.store import Store
+    from vision_ref.dataset.synth import kit_for, synthesise
+
+    setup = options.make_setup(table, balls, None, None, None)
+    kit = kit_for(setup.table, setup.balls) if table or balls else None
+    samples = list(_progress(synthesise(Store(data_folder(data)), count, seed, kit), "Drawing", count))
+    counts = {"source": samples[0].source, "frames": count, "labels": sum(len(sample.labels) for sample in samples)}
+    report(as_json, counts, f"Added {count} frames with {counts['labels']} balls, as {counts['source']}.")
 
 
 def delete(
@@ -124,17 +189,18 @@ def delete(
     print(f"Deleted {found.id} and its {store.delete_source(found.id)} frames.")
 
 
-def _report(as_json: bool, document: Document, *lines: str) -> None:
+def report(as_json: bool, document: Document, *lines: str) -> None:
     if as_json:
         print_json(document)
     else:
         print(*lines, sep="\n")
 
 
-def _progress(title: str) -> Callable[[Sequence[_T]], Iterable[_T]]:
+def _progress(items: Iterable[_T], title: str, total: float) -> Iterable[_T]:
     from rich.console import Console
+    from rich.markup import escape
     from rich.progress import track
 
-    return lambda items: track(
-        items, title, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    )
+    if not sys.stderr.isatty():
+        return items
+    return track(items, escape(title), total or None, console=Console(stderr=True), transient=True)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from vision_ref.camera.calibration import Calibration
 from vision_ref.camera.files import read_calibration
-from vision_ref.dataset.classes import Detail, class_of
-from vision_ref.dataset.layout import places_at
-from vision_ref.dataset.samples import ShotRecord, Source, disc_box
+from vision_ref.dataset.classes import Detail
+from vision_ref.dataset.layout import label_of, places_at
+from vision_ref.dataset.samples import Author, ShotRecord, Source
 from vision_ref.dataset.selection import Selection
 from vision_ref.domain.documents import read_shot
 from vision_ref.video.pictures import write_picture
@@ -52,12 +52,11 @@ def _rows(record: ShotRecord, calibration: Calibration, detail: Detail) -> Itera
     tracks: dict[str, int] = {}
     for number, t_s in enumerate(record.frames_s, 1):
         for place in places_at(shot, t_s):
-            u_px, v_px = calibration.ball_px(place.position_mm)
-            diameter_px = float(calibration.diameter_px(place.position_mm))
-            if box := disc_box(u_px, v_px, diameter_px, calibration.camera.size_px):
+            if label := label_of(place, calibration, Author.MODEL):
+                left, top, width, height = label.box_px
                 track = tracks.setdefault(place.ball, len(tracks) + 1)
-                kind = detail.classes.index(detail.coarsen(class_of(place.ball))) + 1
-                edges = f"{box[0] + 1:.2f},{box[1] + 1:.2f},{box[2]:.2f},{box[3]:.2f}"
+                kind = detail.classes.index(detail.coarsen(label.name)) + 1
+                edges = f"{left + 1:.2f},{top + 1:.2f},{width:.2f},{height:.2f}"
                 yield f"{number},{track},{edges},1,{kind},{int(place.seen)}\n"
 
 

@@ -1,0 +1,84 @@
+"""`vision-ref train`: fine-tune the detector on the data set, and adopt it if it is better."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vision_ref.cli.commands.dataset import HoldOutOption, SplitByOption, report
+from vision_ref.cli.options import DataOption, JsonOption, data_folder
+from vision_ref.dataset.choices import SplitBy
+from vision_ref.domain.errors import InputError
+
+if TYPE_CHECKING:
+    from vision_ref.dataset.adoption import Trial
+    from vision_ref.dataset.tuning import Tuning
+
+_LINES_OF_PROGRESS = 10
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(train)
+
+
+def train(
+    steps: Annotated[int, typer.Option(min=1, max=1_000_000, help="Batches of 32 crops.")] = 2000,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:1 or mps.")] = "auto",
+    threads: Annotated[int | None, typer.Option(min=1, max=256, help="CPU threads; by default all.")] = None,
+    split_by: SplitByOption = SplitBy.MATCH,
+    hold_out: HoldOutOption = None,
+    revert: Annotated[bool, typer.Option("--revert", help="Go back to the model used before.")] = False,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fine-tune the detector on collected frames. If it is interrupted, the same command carries on."""
+    from vision_ref.dataset import adopted
+
+    folder = data_folder(data)
+    if revert:
+        model = adopted.revert(folder)
+        report(as_json, {"model": model and str(model)}, f"Back to {model or 'the shipped model'}.")
+        return
+    from vision_ref.detect.training.offline import load_ultralytics
+
+    load_ultralytics()
+    from vision_ref.dataset.adoption import try_out
+    from vision_ref.dataset.selection import TRAIN, select
+    from vision_ref.dataset.stats import split_note
+    from vision_ref.dataset.store import Store
+    from vision_ref.dataset.tuning import Tuning
+
+    selection = select(Store(folder), by=split_by, hold_out=hold_out or ())
+    if not selection.samples:
+        raise InputError("There are no frames to train on: run `vision-ref dataset collect`, then `dataset label`.")
+    tuning = Tuning(selection, steps, device.strip().lower(), threads)
+    print(split_note(selection), file=sys.stderr)
+    resuming = f", from step {tuning.progress.done}" if tuning.progress.done else ""
+    print(f"Training on {len(selection.samples_in(TRAIN))} frames ({tuning.device}){resuming}.", file=sys.stderr)
+    _run_with_progress(tuning)
+    trial = try_out(folder, selection, tuning.weights, tuning.progress.model_dump(mode="json", exclude={"done"}))
+    report(as_json, trial.document(), *_verdict(trial))
+
+
+def _run_with_progress(tuning: "Tuning") -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    steps, watched = tuning.progress.steps, sys.stderr.isatty()
+    with Progress(console=Console(stderr=True), transient=True, disable=not watched) as bar:
+        task = bar.add_task("Cutting crops", total=steps, completed=tuning.progress.done)
+        for step, loss in tuning.run():
+            bar.update(task, completed=step, description=f"Loss {loss:.3f}")
+            if not watched and step % max(steps // _LINES_OF_PROGRESS, 1) == 0:
+                print(f"Step {step} of {steps}, loss {loss:.3f}", file=sys.stderr)
+
+
+def _verdict(trial: "Trial") -> Iterator[str]:
+    if trial.current:
+        yield f"On {', '.join(trial.held_out)}:\n  current model: {trial.current}\n  trained model: {trial.trained}"
+    if trial.adopted:
+        yield f"Adopted {trial.model}, from the next start of vision-ref. `vision-ref train --revert` goes back."
+    else:
+        why = "it is not clearly better" if trial.current else "nothing was held out to compare it on"
+        yield f"Not adopted: {why}. To try it all the same, give --model {trial.model}"
