@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vision_ref.app.setup import Setup
 from vision_ref.arrays import Image
-from vision_ref.calibrate.finder import find_calibration
+from vision_ref.calibrate.finder import confirmed, find_calibration
 from vision_ref.camera.calibration import Calibration
 from vision_ref.camera.files import load_calibration
 from vision_ref.domain.errors import InputError
@@ -25,4 +25,4 @@ def calibration_for(setup: Setup, image: Image) -> Calibration:
             f"{setup.calibration} is for a table {saved.table.length_mm:.0f} mm long, not {setup.table.length_mm:.0f}: "
             "leave out --table, or run `vision-ref calibrate` again."
         )
-    return replace(saved, ball_mm=setup.ball_mm or saved.ball_mm)
+    return confirmed(image, replace(saved, ball_mm=setup.ball_mm or saved.ball_mm))

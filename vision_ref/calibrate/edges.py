@@ -39,7 +39,7 @@ class Cushion:
     rim_mm: float | None
 
 
-def _slopes(colours: NDArray[np.float32]) -> NDArray[np.float32]:
+def slopes(colours: NDArray[np.float32]) -> NDArray[np.float32]:
     """Change per grain towards the bed, along the axis before the colours."""
     kernel = np.array([[-1, -3, -4, 0, 4, 3, 1]], np.float32) / 13
     return np.asarray(cv2.filter2D(colours, -1, kernel, borderType=cv2.BORDER_REPLICATE), np.float32)
@@ -52,13 +52,13 @@ def _light(strip: Strip) -> Floats:
 
 def nose_strength(strip: Strip) -> Floats:
     """How steeply it darkens towards the bed. Under two lamps of different colours, the shade is only a tint."""
-    falls = -_slopes(strip.colours)
+    falls = -slopes(strip.colours)
     tint = np.maximum(np.maximum(falls[..., 0], falls[..., 1]), falls[..., 2])
     return np.asarray(np.maximum(falls @ _LUMA, _TINT_WEIGHT * tint) / _light(strip) * strip.seen)
 
 
 def rim_strength(strip: Strip) -> Floats:
-    return np.asarray(unlikeness(_slopes(strip.colours), 0) / np.sqrt(3) / _light(strip) * strip.seen)
+    return np.asarray(unlikeness(slopes(strip.colours), 0) / np.sqrt(3) / _light(strip) * strip.seen)
 
 
 def strongest_line(strip: Strip) -> tuple[Floats, float]:
@@ -87,8 +87,12 @@ def trace(strip: Strip, strength: Floats, near_mm: Floats | float, reach_grains:
     before, peak, after = (strength[np.arange(len(peaks)), peaks + shift] for shift in (-1, 0, 1))
     clear = (peak >= before) & (peak > after) & (peak > max(_FAINTEST_NOSE, 0.3 * float(np.median(peak))))
     clear &= (before != 0) & (after != 0)
-    fraction = (after - before) / (2 * np.maximum(2 * peak - before - after, 1e-9))
-    return np.where(clear, strip.insets_mm[peaks] + fraction * strip.step_mm, np.nan)
+    return np.where(clear, strip.insets_mm[peaks] + peak_fraction(before, peak, after) * strip.step_mm, np.nan)
+
+
+def peak_fraction(before: Floats, peak: Floats, after: Floats) -> Floats:
+    """How far from the middle of three samples the parabola through them peaks, in steps."""
+    return np.asarray((after - before) / (2 * np.maximum(2 * peak - before - after, 1e-9)))
 
 
 class _Profile:

@@ -9,11 +9,13 @@ import numpy as np
 
 from vision_ref.arrays import Floats, Image
 from vision_ref.calibrate.cloth import cloth_masks
+from vision_ref.calibrate.markings import oriented
 from vision_ref.calibrate.outline import Outline, find_outline, lenses_to_try
-from vision_ref.calibrate.pockets import middle_gaps
+from vision_ref.calibrate.pockets import measure_holes, middle_gaps
 from vision_ref.calibrate.refine import NoEdgeError, Refiner
 from vision_ref.calibrate.solve import pose_from_corners
 from vision_ref.calibrate.trust import CONVINCING, Verdict, judge
+from vision_ref.calibrate.watch import SMALL_SHIFT_MM
 from vision_ref.camera.calibration import Calibration, Polygon
 from vision_ref.camera.model import Camera
 from vision_ref.domain.errors import InputError
@@ -34,6 +36,8 @@ _SAME_FIT = 0.004
 _POCKET_WORTH = 12.0
 # The error stated for corners that had to be taken as they were given.
 _UNREFINED_PX = 4.0
+# Two fits to an unmoved table agree to this.
+_REPEATS_PX = 1.5
 
 
 def find_calibration(
@@ -49,7 +53,29 @@ def find_calibration(
         raise InputError(f"A picture of {image.shape[1]}x{image.shape[0]} is too small to find a table in.")
     table = table or TABLES["us-9ft" if ball_mm >= _SMALLEST_AMERICAN_BALL_MM else "english-7ft"]
     search = _Search(image, table, ball_mm, lens, masks_px)
-    return search.anywhere() if corners_px is None else search.near(_clockwise(corners_px, image))
+    found = search.anywhere() if corners_px is None else search.near(_clockwise(corners_px, image))
+    return oriented(image, replace(found, holes=measure_holes(image, found)))
+
+
+def confirmed(image: Image, saved: Calibration) -> Calibration:
+    """A saved calibration, corrected if the view has since shifted a little and refused if it no longer fits."""
+    found = _Search(image, saved.table, saved.ball_mm, saved.camera, saved.masks_px).again(saved)
+    if found is None:
+        if Refiner(image, saved.table, known_lens=True).shows_edges(saved):
+            return saved
+        raise InputError(
+            "The table is not where the saved calibration has it: clear the view and light the table, "
+            "or run `vision-ref calibrate` again."
+        )
+    moved = min((replace(saved, camera=end.camera) for end in (found, found.turned())), key=saved.shift_mm)
+    if np.abs(moved.corners_px - saved.corners_px).max() < _REPEATS_PX or saved.shift_mm(moved) < 2 * saved.error_mm:
+        return saved
+    if saved.shift_mm(moved) > SMALL_SHIFT_MM:
+        raise InputError(
+            f"The camera or the table has moved by {saved.shift_mm(moved):.0f} mm since the calibration was saved: "
+            "run `vision-ref calibrate` again."
+        )
+    return moved
 
 
 class _Search:
@@ -64,10 +90,13 @@ class _Search:
 
     def anywhere(self) -> Calibration:
         if found := self._best(self._guesses()):
-            return found
+            return _head_to_the_left(found)
         raise InputError(
             f"No table found in the picture ({self._doubt.doubt}): show the whole table, well lit, or give --corners."
         )
+
+    def again(self, saved: Calibration) -> Calibration | None:
+        return self._best(chain([saved], self._guesses()))
 
     def near(self, corners_px: Floats) -> Calibration:
         poses = [self._pose(lens, corners_px)[0] for lens in self._lenses]
@@ -80,8 +109,7 @@ class _Search:
             return found if _corner_miss(found.corners_px, corners_px) < _CORNER_SLACK else found.turned()
         if not self._refiner.shows_edges(poses[0]):
             raise InputError("No cushions run between those --corners: give the points where the noses meet.")
-        pixel_mm = self._ball_mm / float(poses[0].diameter_px(self._table.corners_mm).min())
-        return replace(poses[0], error_mm=_UNREFINED_PX * pixel_mm)
+        return replace(poses[0], error_mm=_UNREFINED_PX * poses[0].pixel_mm)
 
     def _best(self, guesses: Iterator[Calibration], corners_px: Floats | None = None) -> Calibration | None:
         best, best_merit = None, -np.inf
@@ -91,14 +119,14 @@ class _Search:
             except NoEdgeError:
                 continue
             verdict = judge(self._image, fit, self._table.width_mm)
-            confirmed = best is not None and _matches(fit.calibration, best.corners_px, _SAME_FIT)
+            repeated = best is not None and _matches(fit.calibration, best.corners_px, _SAME_FIT)
             if verdict.doubt:
                 self._doubt = max(self._doubt, verdict, key=lambda each: each.merit)
             elif verdict.merit > best_merit and (
                 corners_px is None or _matches(fit.calibration, corners_px, _CORNER_SLACK)
             ):
                 best, best_merit = replace(fit.calibration, error_mm=verdict.error_mm), verdict.merit
-            if best_merit > CONVINCING or confirmed:
+            if best_merit > CONVINCING or repeated:
                 break
         return best
 
@@ -127,6 +155,12 @@ class _Search:
         known_lens = self._refiner.known_lens
         pose, surprise = pose_from_corners(lens, corners_px, self._table, self._ball_mm, known_lens=known_lens)
         return replace(pose, masks_px=self._masks_px), surprise
+
+
+def _head_to_the_left(calibration: Calibration) -> Calibration:
+    """Until something shows the head end, the same view should give the same answer: the left end, or the nearer."""
+    head_px, foot_px = calibration.ball_px([calibration.table.spot_mm(share) for share in (0, 1)])
+    return calibration if (foot_px - head_px) @ (1.0, -0.5) > 0 else calibration.turned()
 
 
 def _good_first(outlines: Iterator[Outline]) -> Iterator[Outline]:

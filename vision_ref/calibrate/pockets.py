@@ -1,14 +1,22 @@
-"""The pockets: whether they show where a fit says that they are."""
+"""The pockets: whether they show where a fit says that they are, and where their drops begin."""
 
 import numpy as np
 
 from vision_ref.arrays import Floats, Image
 from vision_ref.calibrate.cloth import tone, unlikeness
 from vision_ref.calibrate.sides import INWARD, SIDES, along_side_mm, sample
-from vision_ref.camera.calibration import Calibration
+from vision_ref.calibrate.solve import HIDING_SLANT
+from vision_ref.camera.calibration import Calibration, Hole
+from vision_ref.domain.table import Pocket, Table
 
 # A pocket under a mask gets the benefit of the doubt.
 _MASKED_GAP = 0.25
+# The circles tried for a hole: how far its lip lies beyond the line of the noses, and its radius.
+_LIPS_MM = np.arange(-72.0, 41.0, 1.5)
+_HOLE_RADII_BALLS = np.arange(0.7, 1.45, 0.08)
+_LIP_ARC_RAD = np.radians(np.linspace(-42, 42, 13))
+# The light must fall by this share of the cloth's between points this far to each side of the lip.
+_CLEAR_LIP, _LIP_STEP_MM = 0.2, 2.5
 
 
 def _tones(image: Image, calibration: Calibration, points_mm: Floats) -> Floats:
@@ -40,3 +48,44 @@ def corner_gaps(image: Image, calibration: Calibration) -> Floats:
         corner, bed = _tones(image, calibration, np.stack([grid, grid + 160]) @ axes + corner_mm)
         gaps.append(np.median(unlikeness(corner, np.median(bed, 0)).clip(0, 1)))
     return np.array(gaps)
+
+
+def measure_holes(image: Image, calibration: Calibration) -> tuple[tuple[Pocket, Hole], ...]:
+    """The corner pockets are alike and so are the side ones, so those that show clearly speak for their kind."""
+    holes = []
+    for at_side in (False, True):
+        kind = [pocket for pocket in Pocket if pocket.startswith("side") == at_side]
+        if measured := [found for pocket in kind if (found := _lip_and_radius_mm(image, calibration, pocket))]:
+            lip_mm, radius_mm = np.median(measured, 0).tolist()
+            for pocket in kind:
+                mouth_mm, outward = _mouth(calibration.table, pocket)
+                x_mm, y_mm = (mouth_mm + (lip_mm + radius_mm) * outward).round(1).tolist()
+                holes.append((pocket, Hole((x_mm, y_mm), round(radius_mm, 1))))
+    return tuple(holes)
+
+
+def _mouth(table: Table, pocket: Pocket) -> tuple[Floats, Floats]:
+    """Where a pocket's axis crosses the line of the noses, and its direction away from the bed."""
+    nominal_mm = np.array(table.pocket_mm(pocket))
+    mouth_mm = nominal_mm.clip(0, (table.length_mm, table.width_mm))
+    return mouth_mm, (nominal_mm - mouth_mm) / np.linalg.norm(nominal_mm - mouth_mm)
+
+
+def _lip_and_radius_mm(image: Image, calibration: Calibration, pocket: Pocket) -> tuple[float, float] | None:
+    """The circle whose near arc best parts the cloth from the dark. The rest of it is hidden under the rail."""
+    camera = calibration.camera
+    mouth_mm, outward = _mouth(calibration.table, pocket)
+    if (mouth_mm - camera.position_mm[:2]) @ outward / camera.position_mm[2] < HIDING_SLANT:
+        return None
+    lips_mm, radii_mm = (grid.ravel() for grid in np.meshgrid(_LIPS_MM, _HOLE_RADII_BALLS * calibration.ball_mm))
+    centres_mm = mouth_mm + (lips_mm + radii_mm)[:, None] * outward
+    angles = np.arctan2(-outward[1], -outward[0]) + _LIP_ARC_RAD
+    rays = np.column_stack([np.cos(angles), np.sin(angles)])
+    arcs_mm = (centres_mm[:, None] + (radii_mm + step)[:, None, None] * rays for step in (_LIP_STEP_MM, -_LIP_STEP_MM))
+    cloth_light, hole_light = (sample(image, calibration, camera.project(arc_mm))[0].max(-1) for arc_mm in arcs_mm)
+    drops = (cloth_light - hole_light) / (np.percentile(cloth_light, 75) + 1)
+    best = int(np.argmax(drops.mean(1)))
+    at_limit = lips_mm[best] in _LIPS_MM[[0, -1]]
+    if at_limit or np.percentile(drops[best], 20) < _CLEAR_LIP:
+        return None
+    return float(lips_mm[best]), float(radii_mm[best])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision_ref.arrays import Floats, Image
+from vision_ref.arrays import Image
 from vision_ref.calibrate.edges import find_cushions, nose_strength, rim_strength, strongest_line, trace
 from vision_ref.calibrate.sides import SIDES, Strip, cut_strip
 from vision_ref.calibrate.solve import EdgePoints, Fit, Freedom, fit_camera, slants
@@ -44,7 +44,7 @@ class Refiner:
             if clarity < _FAINTEST_LINE:
                 raise NoEdgeError
             insets_mm = trace(strip, rim_strength(strip), line_mm, 2.0)
-            parts.append(EdgePoints.on(strip.side, _pixels(strip, calibration, insets_mm)))
+            parts.append(EdgePoints.on(strip.side, strip.pixels(calibration, insets_mm)))
         return self._fit(calibration, EdgePoints.joined(parts), Freedom.ROUGH).calibration
 
     def settle(self, calibration: Calibration) -> Fit:
@@ -63,10 +63,10 @@ class Refiner:
         for strip, cushion in zip(strips, find_cushions(strips, slants(calibration)), strict=True):
             if cushion.nose_mm is not None:
                 insets_mm = trace(strip, nose_strength(strip), cushion.nose_mm, 2.5)
-                parts.append(EdgePoints.on(strip.side, _pixels(strip, calibration, insets_mm)))
+                parts.append(EdgePoints.on(strip.side, strip.pixels(calibration, insets_mm)))
             if cushion.rim_mm is not None:
                 insets_mm = trace(strip, rim_strength(strip), cushion.rim_mm, 2.5)
-                parts.append(EdgePoints.on(strip.side, _pixels(strip, calibration, insets_mm), rim=True))
+                parts.append(EdgePoints.on(strip.side, strip.pixels(calibration, insets_mm), rim=True))
         if not parts:
             raise NoEdgeError
         return EdgePoints.joined(parts)
@@ -81,7 +81,3 @@ class Refiner:
         if not fit.calibration.is_possible():
             raise NoEdgeError
         return fit
-
-
-def _pixels(strip: Strip, calibration: Calibration, insets_mm: Floats) -> Floats:
-    return np.asarray(strip.pixels(calibration, np.nan_to_num(insets_mm))[np.isfinite(insets_mm)])

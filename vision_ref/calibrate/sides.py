@@ -20,6 +20,8 @@ _STATIONS_PER_CUSHION = 18
 STATIONS = np.array([2, 1, 2, 1]) * _STATIONS_PER_CUSHION
 _SAMPLES_PER_STATION = 5
 _SAMPLES_PER_PX = 2
+# Finer than a millimetre there is only the weave; coarser than this, no cushion.
+_GRAINS_MM = (1.0, 40.0)
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,10 @@ class Strip:
     def step_mm(self) -> float:
         return float(self.insets_mm[1] - self.insets_mm[0])
 
-    def pixels(self, calibration: Calibration, insets_mm: ArrayLike) -> Floats:
-        """The pixel at an inset from each station."""
-        points_mm = self.stations_mm + np.reshape(insets_mm, (-1, 1)) * INWARD[self.side]
-        return calibration.camera.project(points_mm, calibration.nose_height_mm)
+    def pixels(self, calibration: Calibration, insets_mm: Floats) -> Floats:
+        """The pixel at an inset from each station, leaving out those whose inset is NaN."""
+        points_mm = self.stations_mm + insets_mm[:, None] * INWARD[self.side]
+        return calibration.camera.project(points_mm[np.isfinite(insets_mm)], calibration.nose_height_mm)
 
 
 def along_side_mm(table: Table, side: int, shares: ArrayLike) -> Floats:
@@ -82,21 +84,31 @@ def sample(image: Image, calibration: Calibration, pixels: Floats) -> tuple[NDAr
 
 def cut_strip(image: Image, calibration: Calibration, side: int, reach_mm: float, reach_px: float) -> Strip:
     """A strip that reaches `reach_mm` and a further `reach_px` to each side of the nose."""
-    camera, height_mm = calibration.camera, calibration.nose_height_mm
-    along_mm = along_side_mm(calibration.table, side, _station_shares(calibration, side))
-    stations_mm = along_mm.mean(1)
-    pixel_mm = float(np.median(mm_per_px(calibration, side, camera.project(stations_mm, height_mm))))
-    # Finer than a millimetre there is only the weave.
-    grain_mm = float(np.clip(np.nan_to_num(pixel_mm), 1.0, 40.0))
+    along_mm = along_side_mm(calibration.table, side, np.linspace(0.1, 0.9, 5))
+    pixel_mm = np.median(mm_per_px(calibration, side, calibration.camera.project(along_mm, calibration.nose_height_mm)))
+    grain_mm = float(np.clip(np.nan_to_num(pixel_mm), *_GRAINS_MM))
     steps = int((reach_mm / grain_mm + reach_px) * _SAMPLES_PER_PX)
-    insets_mm = np.arange(-steps, steps + 1) * grain_mm / _SAMPLES_PER_PX
-    # Projecting is the costly part, and the picture is smooth enough to interpolate between a few insets.
+    return _cut(image, calibration, side, np.arange(-steps, steps + 1) * grain_mm / _SAMPLES_PER_PX, grain_mm)
+
+
+def recut(strip: Strip, image: Image, calibration: Calibration) -> Strip:
+    """The same stations and insets from another picture."""
+    return _cut(image, calibration, strip.side, strip.insets_mm, strip.grain_mm)
+
+
+def _cut(image: Image, calibration: Calibration, side: int, insets_mm: Floats, grain_mm: float) -> Strip:
+    along_mm = along_side_mm(calibration.table, side, _station_shares(calibration, side))
+    # Projecting is the costly part, and the lens is smooth enough to interpolate between a few insets.
     knots_mm = np.linspace(insets_mm[0], insets_mm[-1], 9)
-    knots_px = camera.project(along_mm.reshape(-1, 1, 2) + knots_mm[:, None] * INWARD[side], height_mm)
+    points_mm = along_mm.reshape(-1, 1, 2) + knots_mm[:, None] * INWARD[side]
     blend = np.maximum(0, 1 - np.abs(insets_mm[:, None] - knots_mm) / (knots_mm[1] - knots_mm[0]))
-    colours, seen = sample(image, calibration, blend @ knots_px)
+    colours, seen = sample(
+        image, calibration, blend @ calibration.camera.project(points_mm, calibration.nose_height_mm)
+    )
     shape = (*along_mm.shape[:2], len(insets_mm))
-    return Strip(side, colours.reshape(*shape, 3).mean(1), seen.reshape(shape).all(1), stations_mm, insets_mm, grain_mm)
+    return Strip(
+        side, colours.reshape(*shape, 3).mean(1), seen.reshape(shape).all(1), along_mm.mean(1), insets_mm, grain_mm
+    )
 
 
 def _station_shares(calibration: Calibration, side: int) -> Floats:

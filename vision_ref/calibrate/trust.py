@@ -57,14 +57,14 @@ def judge(image: Image, fit: Fit, stated_width_mm: float) -> Verdict:
         0.2 * middles[1::2].min() * (1 - shown[4:].mean()) + 0.015 * distance_surprise(calibration) ** 2 + width_change
     )
     merit = edges + 0.15 * shown[:4].mean() + 0.25 * shown[4:].mean() - oddity
-    doubts["it is too dark"] = _bed_light(image, calibration) < _DARKEST_BED
+    doubts["it is too dark"] = is_dark(image, calibration)
     doubts["too little of its cushions and pockets shows"] = merit < _LEAST_MERIT
     return Verdict(float(merit), error_mm, next((doubt for doubt, holds in doubts.items() if holds), None))
 
 
-def _bed_light(image: Image, calibration: Calibration) -> float:
+def is_dark(image: Image, calibration: Calibration) -> bool:
     colours, _ = sample(image, calibration, calibration.camera.project(bed_grid_mm(calibration.table)))
-    return float(np.median(colours.max(-1)))
+    return bool(np.median(colours.max(-1)) < _DARKEST_BED)
 
 
 def _cover(fit: Fit, *, rim: bool) -> Floats:

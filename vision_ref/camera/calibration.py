@@ -44,6 +44,11 @@ class Calibration:
     def nose_height_mm(self) -> float:
         return self.ball_mm * NOSE_HEIGHT_SHARE
 
+    @property
+    def pixel_mm(self) -> float:
+        """The size of a pixel at the middle of the table."""
+        return self.ball_mm / float(self.diameter_px(self.table.spot_mm(0.5)))
+
     def hole(self, pocket: Pocket) -> Hole:
         """As measured, or else nominal."""
         nominal = Hole(self.table.pocket_mm(pocket), self.ball_mm * _NOMINAL_HOLE_RADIUS_BALLS)
@@ -80,6 +85,10 @@ class Calibration:
             return False
         returned_mm = self.camera.locate(self.corners_px, self.nose_height_mm)
         return bool(np.abs(returned_mm - corners_mm).max() < 1 and self.diameter_px(corners_mm).min() > _LEAST_BALL_PX)
+
+    def shift_mm(self, other: "Calibration") -> float:
+        """How far the worst corner has moved in the other's picture, at the scale of the table's middle."""
+        return float(np.linalg.norm(other.corners_px - self.corners_px, axis=1).max()) * self.pixel_mm
 
     def turned(self) -> "Calibration":
         """The same view with the other end as the head."""
