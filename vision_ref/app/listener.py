@@ -1,6 +1,7 @@
 """What a recorder, a collector or any other output is told as a match goes on."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from vision_ref.domain.observations import Observation
@@ -25,9 +26,36 @@ class Listener:
     def on_gap(self) -> None:
         """The camera dropped out."""
 
+    def on_tick(self) -> None:
+        """A few times a second, and whenever the state has changed without a record."""
+
     def notice(self) -> str | None:
         """What is wrong, as a sentence for the pages."""
         return None
 
     def close(self) -> None:
         """Finishes what is pending."""
+
+
+class Listeners:
+    """Tells each listener in turn. One that fails is reported once, and never stops the others or the refereeing."""
+
+    def __init__(self, listeners: Iterable[Listener]) -> None:
+        self._listeners = list(listeners)
+        self._failures: dict[Listener, str] = {}
+
+    def add(self, listener: Listener) -> None:
+        self._listeners.append(listener)
+
+    def tell(self, call: Callable[[Listener], None]) -> None:
+        for listener in self._listeners:
+            try:
+                call(listener)
+            except Exception:
+                if listener not in self._failures:
+                    self._failures[listener] = f"The {type(listener).__name__.lower()} had a fault: see the log."
+                    logging.getLogger(__name__).exception(self._failures[listener])
+
+    def notices(self) -> list[str]:
+        notices = (listener.notice() or self._failures.get(listener) for listener in self._listeners)
+        return [notice for notice in notices if notice]

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -18,6 +19,10 @@ _RESERVE_BYTES = 12 << 20
 _LARGEST_ID = 2**63 - 1
 
 _Row = tuple[Any, ...]
+
+
+class Stale(InputError):
+    """A command whose sender had not seen the latest record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +90,14 @@ class Journal:
         return _read_match(self._find("matches", match_id, "match"))
 
     def records(self, match_id: int) -> list[Record]:
+        return list(self.each_record(match_id))
+
+    def each_record(self, match_id: int) -> Iterator[Record]:
+        """Decoded one at a time, since a long match's paths would take hundreds of megabytes together."""
         with self._lock:
             rows = self._database.execute("SELECT * FROM records WHERE match = ? ORDER BY id", (match_id,)).fetchall()
-            return [_read_record(row) for row in rows + self._waiting("records") if row[1] == match_id]
+            rows += self._waiting("records")
+        return (_read_record(row) for row in rows if row[1] == match_id)
 
     def record(self, record_id: int) -> Record:
         return _read_record(self._find("records", record_id, "record"))

@@ -43,6 +43,7 @@ class CameraSettings(_Section):
     width: int = Field(1920, ge=320, le=4096)
     height: int = Field(1080, ge=240, le=4096)
     fps: int = Field(60, ge=15, le=240)
+    exposure_ms: float | None = Field(None, gt=0, le=100)
 
 
 class FootageSettings(_Section):

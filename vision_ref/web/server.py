@@ -1,6 +1,5 @@
 """The web server that every page and route joins."""
 
-import socket
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from vision_ref.domain.documents import Document
 from vision_ref.domain.errors import InputError
-from vision_ref.web.addresses import url_of
+from vision_ref.web.addresses import listen, url_of
 from vision_ref.web.guard import Guard
 
 _STATIC = Path(__file__).with_name("static")
@@ -66,7 +65,7 @@ def serving(app: FastAPI, host: str, port: int) -> Iterator[str]:
         timeout_graceful_shutdown=_GRACE_S,
     )
     server = uvicorn.Server(config)
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         address = url_of(host, listener.getsockname()[1])
         thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
         thread.start()
@@ -75,17 +74,6 @@ def serving(app: FastAPI, host: str, port: int) -> Iterator[str]:
         finally:
             server.should_exit = True
             thread.join(2 * _GRACE_S)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, TypeError) as error:
-        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
-        raise InputError(f"Cannot listen on {host} port {port} ({reason}): choose another --host or --port.") from error
-    # Connections inherit this; without it a small push can wait 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _unlock_router(guard: Guard) -> APIRouter:

@@ -3,6 +3,8 @@
 // The server speaks every 5 s, so a connection this quiet has died without saying so.
 const SILENCE_MS = 15000;
 const RETRY_MS = 1000;
+// The answer to a first tap can arrive before the second tap lands.
+const DOUBLE_TAP_MS = 350;
 const TOAST_MS = 5000;
 const TABS = [["scoreboard", "/", "Scoreboard"], ["console", "/console", "Console"], ["replay", "/replay", "Replay"], ["setup", "/setup", "Set-up"]];
 
@@ -87,10 +89,13 @@ export async function api(path, body) {
   }
 }
 
-let lastSeen = null;
+let lastSeen = null, lastSent = { text: "", at_ms: 0 };
 
 // `seen` is the last record that this page has shown, so a double tap or a stale screen changes nothing.
 export async function send(command) {
+  const sent = { text: JSON.stringify(command), at_ms: performance.now() };
+  if (sent.text === lastSent.text && sent.at_ms - lastSent.at_ms < DOUBLE_TAP_MS) return false;
+  lastSent = sent;
   try {
     await api("/api/commands", { seen: lastSeen ?? (await api("/api/state")).seen, ...command });
     return true;
@@ -100,7 +105,7 @@ export async function send(command) {
   }
 }
 
-export function watch(onState, { onBalls, onConnection } = {}) {
+export function watch(onState, { onBalls, onClock, onConnection } = {}) {
   let source, timer;
   const drop = () => { source?.close(); clearTimeout(timer); };
   const retry = () => { drop(); onConnection?.(false); timer = setTimeout(connect, RETRY_MS); };
@@ -115,6 +120,7 @@ export function watch(onState, { onBalls, onConnection } = {}) {
     alive();
     listen("state", state => { lastSeen = state.seen; onState(state); });
     listen("balls", onBalls);
+    listen("clock", onClock);
     listen("alive");
   }
 

@@ -1,0 +1,97 @@
+"""The scoreboard, the console and the routes behind them."""
+
+import io
+from collections.abc import Callable
+from typing import Annotated, Protocol
+
+import segno
+from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
+from fastapi.responses import StreamingResponse
+
+from vision_ref.domain.documents import Document
+from vision_ref.store.journal import Record, Stale
+from vision_ref.web.guard import is_loopback
+from vision_ref.web.push import Push
+from vision_ref.web.server import page
+
+# Each holds a connection open, and some must be left over for commands.
+_MOST_BROWSERS = 100
+_DOWNLOADS = {"csv": ("text/csv", "csv"), "judge": ("text/plain", "txt")}
+
+
+class Desk(Protocol):
+    def command(self, command: Document, seen: int) -> Record: ...
+    def games(self) -> list[Document]: ...
+    def health(self) -> Document: ...
+    def matches(self) -> list[Document]: ...
+    def sheet(self, match_id: int, form: str) -> str: ...
+
+
+def scoreboard_router(push: Push, address: Callable[[], str]) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/")
+    def scoreboard() -> Response:
+        return page("scoreboard")
+
+    @router.get("/api/state")
+    async def state() -> Response:
+        return Response(push.newest("state"), media_type="application/json")
+
+    @router.get("/api/events")
+    async def events() -> Response:
+        if push.browsers >= _MOST_BROWSERS:
+            raise HTTPException(503, f"{_MOST_BROWSERS} pages are open already: close one.")
+        return StreamingResponse(push.events(), media_type="text/event-stream")
+
+    @router.get("/api/qr.svg")
+    def console_code(request: Request) -> Response:
+        # An address that has reached this computer from another one is known to work for a phone too.
+        local = is_loopback(request.url.hostname or "")
+        code = io.BytesIO()
+        url = f"{address() if local else str(request.base_url).rstrip('/')}/console"
+        segno.make_qr(url).save(code, kind="svg", light="white", border=2, omitsize=True)
+        return Response(code.getvalue(), media_type="image/svg+xml")
+
+    return router
+
+
+def console_router(desk: Desk) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/console")
+    def console() -> Response:
+        return page("console")
+
+    @router.post("/api/commands")
+    def command(body: Annotated[Document, Body()]) -> Document:
+        if type(seen := body.pop("seen", None)) is not int:
+            raise HTTPException(400, "A command needs `seen`, from the state that it answers.")
+        try:
+            record = desk.command(body, seen)
+        except Stale as error:
+            raise HTTPException(409, str(error)) from error
+        return {"id": record.id, "match": record.match, "ruling": record.ruling}
+
+    @router.get("/api/games")
+    def games() -> Document:
+        return {"games": desk.games()}
+
+    @router.get("/api/health")
+    def health() -> Document:
+        return desk.health()
+
+    @router.get("/api/matches")
+    def matches() -> Document:
+        return {"format": 1, "matches": desk.matches()}
+
+    @router.get("/api/matches/{match_id}")
+    def sheet(match_id: int, form: Annotated[str, Query(alias="format")] = "json") -> Response:
+        text = desk.sheet(match_id, form)
+        if form not in _DOWNLOADS:
+            return Response(text, media_type="application/json")
+        media_type, suffix = _DOWNLOADS[form]
+        saved_as = {"Content-Disposition": f'attachment; filename="match-{match_id}.{suffix}"'}
+        return Response(text, media_type=media_type, headers=saved_as)
+
+    return router

@@ -1,0 +1,142 @@
+import { api, byId, h, svg, tabs, toast, watch } from "./common.js";
+import { callSheet, concedeSheet, foulSheet, headline, matchSheet, overrule, replayLink, rerackSheet, touchingSheet, turnSheet } from "./corrections.js";
+import { action, button, field, playLine, select, submit } from "./forms.js";
+import { newMatch } from "./new-match.js";
+import { strokeSheet } from "./stroke.js";
+import { ballIcon, ballName, TableView } from "./table.js";
+import { capital, draw, entitlements, groupName, inPlay, notices, progress, reasons, standing } from "./words.js";
+
+const TOTALS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
+
+let state, games = [], balls = [], view, connected = true, calling = false;
+
+const game = () => ({ ...games.find(game => game.name === state.terms.rules), balls: state.ball_ids });
+const atTable = () => state.kind === "table" && inPlay(state);
+const lastCall = () => state.calls.findLast(call => !call.struck);
+const shotSheet = title => strokeSheet(title, state, state.on_table, playLine);
+
+function side(name, index) {
+  const group = state.groups?.[index], points = state.points?.[index];
+  return h("div", { class: inPlay(state) && state.turn === index ? "side up" : "side" },
+    h("h2", {}, name, h("span", { class: "standing" }, standing(state, index))),
+    h("span", { class: "frames", title: "Frames won" }, state.frames[index]),
+    h("div", { class: "row dim" }, group ? [h("span", {}, groupName(group)), state.balls_left[index].map(ballIcon)] : state.has_groups ? "Open table" : points != null && `${points} points`));
+}
+
+function score() {
+  return [
+    h("header", {}, h("span", {}, state.title, state.trial && " (trial)"), h("span", {}, progress(state))),
+    state.names.map(side),
+    h("div", { class: "row rights" }, entitlements(state).map(text => h("span", {}, text))),
+  ];
+}
+
+function tableChanged() {
+  return [
+    h("h2", {}, "The table changed while the camera was not watching. Who is to play?"),
+    h("div", { class: "grid" }, state.names.map((name, player) => action(name, { kind: "resume", player }, "primary"))),
+    button("First add a missed shot…", () => shotSheet("The missed shot")),
+  ];
+}
+
+function question() {
+  if (state.table_changed) return tableChanged();
+  if (!state.question) return null;
+  const options = state.question.options.map(({ word, label }) => action(label, playLine(`choose ${word}`), "primary"));
+  return [h("h2", {}, state.question.text), h("div", { class: "grid" }, options), lastCall() && replayLink(state, lastCall())];
+}
+
+function nomination() {
+  view = null;
+  if (!atTable() || !(state.nomination_due || state.nomination || calling)) return null;
+  const ball = select([["", "The obvious one"], ...state.on_table.filter(id => id !== "cue").map(id => [id, ballName(id)])]);
+  view = new TableView(svg("svg"), state.table);
+  view.markPocket(state.nomination);
+  view.onPocket = pocket => { calling = false; submit(playLine(`call ${ball.value} ${pocket}`)); };
+  const title = state.nomination ? `Nominated: ${state.nomination.replace("-", " ")}. Tap another to change.` : `${state.at_table}: tap the pocket`;
+  return [h("h2", {}, title), calling && field("Ball", ball), view.element];
+}
+
+function dice() {
+  if (state.match_over) return null;
+  const guess = select([["odd", "Odd"], ["even", "Even"]]), group = select([["spots", "Spots"], ["stripes", "Stripes"]]);
+  const roll = total => () => submit({ kind: "roll", total, guess: state.wants_guess ? guess.value : null, group: group.value });
+  return [
+    state.last_roll && h("p", { class: "reason" }, state.last_roll),
+    h("div", { class: "grid" }, state.wants_guess && field("Call your pocket", guess), state.has_groups && !state.groups?.[0] && field("If a ball drops, take", group)),
+    button("Roll the dice", roll(null), "primary big"),
+    h("p", { class: "dim" }, "Or tap what real dice show:"),
+    h("div", { class: "totals" }, TOTALS.map(total => button(total, roll(total)))),
+  ];
+}
+
+function play() {
+  if (state.kind === "dice") return dice();
+  if (state.match_over) return button("Start another match", () => newMatch(state, games), "primary big");
+  if (state.winner != null) return action("Next frame", playLine("rack"), "primary big");
+  return atTable() && state.camera.status === "none" && button(`Enter ${state.at_table}'s shot`, () => shotSheet("The shot"), "primary big");
+}
+
+function last() {
+  const call = lastCall();
+  if (!call) return null;
+  const agree = state.trial && call.seen && !call.judged && call.verdict !== "review" && action("Referee agrees", { kind: "uphold", target: call.id }, "primary");
+  const reverse = call.verdict && [
+    call.verdict !== "legal" && action("Overrule: fair", overrule(call, "legal")),
+    call.verdict !== "foul" && action("Overrule: foul", overrule(call, "foul"), "danger"),
+  ];
+  const asked = state.question?.name === "review";
+  return [headline(call), reasons(call), !asked && h("div", { class: "grid" }, agree, reverse, replayLink(state, call))];
+}
+
+function actions() {
+  const undo = action("↶ Undo", { kind: "undo" });
+  undo.disabled = !state.can_undo;
+  return [
+    state.kind !== "events" && undo,
+    atTable() && [
+      button("Call a foul…", () => foulSheet(state, game())),
+      button("Touching ball…", () => touchingSheet(state)),
+      button("Whose turn…", () => turnSheet(state)),
+      state.camera.status !== "none" && button("Missed shot…", () => shotSheet("The missed shot")),
+      !state.nomination_due && button("Call a pocket", () => { calling = !calling; show(); }),
+      state.declarations.map(word => action(capital(word), playLine(word))),
+      button("Re-rack…", rerackSheet),
+      button("Concede…", () => concedeSheet(state)),
+    ],
+  ];
+}
+
+function calls() {
+  const entry = call => button([headline(call), reasons(call)], () => callSheet(state, game(), call), call.struck && "struck");
+  return state.calls.length > 0 && [h("h2", {}, "Recent calls"), h("div", { class: "list" }, [...state.calls].reverse().map(entry))];
+}
+
+function more() {
+  return [
+    action(state.paused ? "Resume" : "Pause", { kind: "pause", on: !state.paused }, state.paused && "primary"),
+    action(state.muted ? "Unmute" : "Mute", { kind: "mute", on: !state.muted }, state.muted && "primary"),
+    state.match != null && button("Match sheet", () => matchSheet(state)),
+    button("New match…", () => newMatch(state, games)),
+  ];
+}
+
+function show() {
+  if (!state || !games.length) return;
+  const told = [state.halted && !state.table_changed && `No calls. ${state.halted}`, ...notices(state, connected)].filter(Boolean);
+  draw(byId("notices"), told, () => told.map(text => h("p", { class: "notice" }, text)));
+  const shown = [state.match, state.seen, state.camera.status, state.table, calling];
+  const sections = { score, question, nominate: nomination, play, last, actions, calls, more };
+  for (const [id, render] of Object.entries(sections)) draw(byId(id), shown, render);
+  view?.showBalls(balls);
+}
+
+document.querySelector("main").prepend(tabs("console"));
+watch(next => { state = next; show(); }, {
+  onBalls: next => { balls = next; view?.showBalls(balls); },
+  onConnection: now => {
+    connected = now;
+    if (now && !games.length) api("/api/games").then(answer => { games = answer.games; show(); }, error => toast(error.message));
+    show();
+  },
+});

@@ -1,0 +1,94 @@
+import { byId, h, watch } from "./common.js";
+import { play, whenBlocked } from "./sound.js";
+import { ballIcon, TableView } from "./table.js";
+import { draw, entitlements, groupName, inPlay, notices, progress, reasons, standing, verdict } from "./words.js";
+
+const CAMERA = { none: "No camera", starting: "Camera starting", ended: "Video ended" };
+const HURRY_S = 10;
+const LONG_NAME = 16;
+
+let state, view, balls = [], heard = null, connected = true, soundBlocked = false;
+
+function player(name, side) {
+  const up = inPlay(state) && state.turn === side, won = state.winner === side;
+  const group = state.groups?.[side], left = state.balls_left?.[side] ?? [], points = state.points?.[side];
+  return h("article", { class: `player${up ? " up" : ""}${won ? " won" : ""}` },
+    h("p", { class: "standing" }, standing(state, side)),
+    h("h2", { class: name.length > LONG_NAME && "long" }, name),
+    h("p", { class: "frames" }, h("b", {}, state.frames[side]), h("small", {}, "frames")),
+    h("div", { class: "group" },
+      h("span", {}, group ? groupName(group) : state.has_groups && "Open table"),
+      group && h("span", { class: "left" }, left.map(ballIcon)),
+      points != null && h("span", { class: "points" }, h("b", {}, points), points === 1 ? " point" : " points")),
+    h("div", { class: "rights" }, up && entitlements(state).map(text => h("span", {}, text))));
+}
+
+function lastCall() {
+  const question = state.question && h("p", { class: "question" }, state.question.text);
+  const call = state.early_foul ?? state.calls.findLast(call => !call.struck);
+  if (state.last_roll) return [h("p", { class: "dim" }, "Last roll"), h("p", { class: "reason" }, state.last_roll)];
+  if (!call) return h("p", { class: "reason dim" }, state.kind === "dice" ? "Roll to break." : "No shots yet.");
+  return [
+    h("div", { class: "headline" }, call.verdict && verdict(call.verdict), h("span", { class: "who" }, call.player)),
+    question || reasons(call),
+  ];
+}
+
+function modes() {
+  return [state.trial && "Trial: calls are not sounded", state.paused && "Paused", state.muted && "Muted", CAMERA[state.camera.status]].filter(Boolean);
+}
+
+function lamp({ name, label, colour, lit }) {
+  const bulb = h("i");
+  bulb.style.color = colour;
+  return h("span", { class: lit ? "lamp lit" : "lamp", "data-lamp": name, title: label }, bulb, name);
+}
+
+function showTable() {
+  draw(byId("blind"), state.halted, () => state.halted && [h("b", {}, "No calls"), state.halted]);
+  byId("blind").hidden = !state.halted;
+  if (!view || Object.entries(state.table).some(([name, mm]) => view[name] !== mm)) view = new TableView(byId("table"), state.table).crop();
+  view.markPocket(state.nomination);
+  view.showBalls(state.camera.status === "none" ? lineUp(state.on_table ?? []) : balls);
+}
+
+// With no camera their places are not known, so the balls that are left stand in a row.
+function lineUp(ids) {
+  const { length_mm, width_mm, ball_mm } = state.table;
+  return ids.map((id, index) => ({ id, x_mm: length_mm / 2 + (index - (ids.length - 1) / 2) * ball_mm * 1.6, y_mm: width_mm / 2 }));
+}
+
+function show() {
+  if (!state) return;
+  byId("title").textContent = [state.table_name, state.title].filter(Boolean).join(" · ");
+  byId("progress").textContent = progress(state);
+  byId("sound").hidden = !soundBlocked || state.board || state.muted || state.trial;
+  draw(byId("modes"), modes(), () => modes().map(text => h("span", {}, text)));
+  draw(byId("players"), state, () => state.names.map(player));
+  draw(byId("notices"), notices(state, connected), () => notices(state, connected).map(text => h("p", { class: "notice" }, text)));
+  draw(byId("call"), [state.calls, state.early_foul, state.question, state.last_roll, state.kind], lastCall);
+  draw(byId("lamps"), state.lamps, () => state.lamps.map(lamp));
+  showTable();
+}
+
+function showClock(left_s) {
+  const clock = byId("clock");
+  clock.hidden = left_s == null;
+  clock.textContent = left_s === 0 ? "Time" : left_s;
+  clock.classList.toggle("hurry", left_s <= HURRY_S);
+}
+
+function onState(next) {
+  state = next;
+  if (heard != null && state.sound.count > heard && !state.board) play(state.sound.tones);
+  heard = state.sound.count;
+  show();
+}
+
+whenBlocked(blocked => { soundBlocked = blocked; show(); });
+watch(onState, {
+  onBalls: next => { balls = next; if (state) showTable(); },
+  onClock: showClock,
+  // Whatever sounded while the page was away is stale.
+  onConnection: now => { connected = now; heard = null; show(); },
+});

@@ -1,0 +1,52 @@
+// The sheet on which a shot is entered by hand. Taps write the `judge` notation, which can also be typed.
+import { h, svg } from "./common.js";
+import { checkbox, field, formSheet, tick } from "./forms.js";
+import { ballIcon, ballName, TableView } from "./table.js";
+
+// The most that any rule set asks of a break: four balls to a cushion, or three past a line.
+const FAIR_BREAK_BALLS = 4;
+
+export function ballChips(ids, label, onPick) {
+  const chip = id => h("button", { type: "button", "aria-label": `${label} ${ballName(id)}`, onclick: event => onPick(id, event.currentTarget) }, ballIcon(id));
+  return h("div", { class: "chips" }, ids.map(chip));
+}
+
+export const objectBalls = ids => ids.filter(id => id !== "cue");
+
+// `command` makes the command from the finished line.
+export function strokeSheet(title, state, balls, command) {
+  const hits = new Map(), pots = new Map(), objects = objectBalls(balls);
+  const cushion = checkbox(true);
+  const line = h("input", { required: true, autocapitalize: "off", autocomplete: "off" });
+  const view = new TableView(svg("svg"), state.table);
+  const pockets = h("div", { hidden: true }, h("h3", {}, "Into which pocket?"), view.element);
+
+  function cushions() {
+    if (!cushion.checked || !hits.size) return [];
+    if (!state.breaking) return pots.size ? [] : ["cushion cue"];
+    return objects.filter(id => !pots.has(id)).slice(0, FAIR_BREAK_BALLS).flatMap(id => [`cushion ${id}`, `cross ${id}`]);
+  }
+
+  function write() {
+    const events = [...[...hits.keys()].map(id => `hit ${id}`), ...cushions(), ...[...pots].map(([id, pocket]) => `pot ${id} ${pocket}`)];
+    line.value = events.join(", ") || "miss";
+    pockets.hidden = !pots.size;
+    view.markPocket([...pots.values()].at(-1));
+  }
+
+  const toggle = chosen => (id, chip) => {
+    if (!chosen.delete(id)) chosen.set(id, state.nomination ?? "foot-left");
+    chip.setAttribute("aria-pressed", chosen.has(id));
+    write();
+  };
+  view.onPocket = pocket => { pots.set([...pots.keys()].at(-1), pocket); write(); };
+  cushion.onchange = write;
+  write();
+
+  formSheet(title, "Enter the shot", [
+    h("h3", {}, "The white hit, in order"), ballChips(objects, "Hit", toggle(hits)),
+    h("h3", {}, "Potted"), ballChips(["cue", ...objects], "Pot", toggle(pots)), pockets,
+    tick(state.breaking ? "The rack was well broken" : "A ball then reached a cushion", cushion),
+    field("As it will be written", line),
+  ], () => command(line.value));
+}

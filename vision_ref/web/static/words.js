@@ -1,0 +1,56 @@
+// The state of play in words, as both the scoreboard and the console say it.
+import { fill, h } from "./common.js";
+
+const GROUPS = { red: "Reds", yellow: "Yellows", solid: "Solids", stripe: "Stripes" };
+const IN_HAND = { d: "in the D", baulk: "in baulk", kitchen: "in the kitchen", anywhere: "anywhere" };
+const VERDICTS = { legal: "Fair", foul: "Foul", review: "Review" };
+
+export const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
+export const groupName = group => GROUPS[group] ?? capital(group);
+export const verdict = name => h("span", { class: `verdict ${name}` }, VERDICTS[name]);
+export const inPlay = state => state.winner == null && !state.match_over;
+
+export function progress(state) {
+  const length = state.race_to ? `first to ${state.race_to}` : state.best_of && `${state.best_of} in the match`;
+  return [state.frame_number && `Frame ${state.frame_number}`, length].filter(Boolean).join(", ");
+}
+
+export function standing(state, side) {
+  if (state.match_over) return state.match_winner === side ? "★ Wins the match" : state.match_winner == null ? "Match drawn" : "";
+  if (state.winner != null) return state.winner === side ? "★ Wins the frame" : "";
+  if (state.turn !== side) return "";
+  const who = state.at_table && state.at_table !== state.names[side] ? `${state.at_table} to` : "To";
+  return `▶ ${who} ${state.breaking ? "break" : "play"}`;
+}
+
+// What the player at the table has, or owes.
+export function entitlements(state) {
+  if (!inPlay(state)) return [];
+  return [
+    state.free_shot && "Free shot",
+    state.visits > 1 && `${state.visits} visits`,
+    state.in_hand && `Ball in hand ${IN_HAND[state.in_hand] ?? ""}`,
+    state.touching?.length > 0 && "Touching ball",
+    state.nomination ? `Pocket: ${state.nomination.replace("-", " ")}` : state.nomination_due && "Nominate a pocket",
+    state.inning > 0 && `This inning: ${state.inning}`,
+    state.foul_counts?.[state.turn] > 0 && `Fouls running: ${state.foul_counts[state.turn]}`,
+  ].filter(Boolean);
+}
+
+export function reasons(call) {
+  const fouls = call.fouls.map(foul => h("p", { class: "reason" }, foul.text, " ", h("span", { class: "clause" }, `rule ${foul.rule}`)));
+  return [fouls.length ? fouls : h("p", { class: "reason" }, call.summary), call.note && h("p", { class: "note" }, call.note)];
+}
+
+export function notices(state, connected) {
+  if (!connected) return ["No connection to the referee: this page may be out of date."];
+  return [...state.notices, ...state.warnings];
+}
+
+// Redraws an element only when what it shows has changed, so that a button is never replaced under a finger.
+export function draw(element, shown, render) {
+  const key = JSON.stringify(shown);
+  if (element.shownKey === key) return;
+  element.shownKey = key;
+  fill(element, render());
+}
