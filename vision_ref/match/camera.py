@@ -131,7 +131,7 @@ def _ruled(history: History, shot: Shot, table: Table, lay: tuple[Ball, ...], nu
     frame = history.frame
     others = recorded.balls, with_balls(game, recorded, counted.surplus, counted.missing)
     supposed = [replace(frame, balls=other) for other in others if set(other) != set(frame.balls)]
-    supposed += [replace(frame, free_shot=True)] * is_guessing(history)
+    supposed += [replace(frame, free_shot=True), frame.passed()] * is_guessing(history)
     names = _with_misread(tally(game, frame, seen), frame, game, _involved(shot))
     readings = readings_of(Scene(game, frame, shot, table, names, lay, tuple(supposed)))
     history = advance(history, readings[0].stroke, number)

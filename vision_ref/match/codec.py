@@ -26,7 +26,7 @@ def encode(value: Any, hint: Any) -> Any:
         return [encode(item, item_hint) for item, item_hint in zip(value, _item_hints(members[0], value), strict=True)]
     if not dataclasses.is_dataclass(value):
         return value
-    hints = _hints(type(value))
+    hints = _hints(members[0])
     fields = [field for field in dataclasses.fields(value) if getattr(value, field.name) != field.default]
     return {field.name: encode(getattr(value, field.name), hints[field.name]) for field in fields}
 

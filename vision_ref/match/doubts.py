@@ -139,10 +139,10 @@ def _misreadings(scene: Scene, stroke: Stroke) -> Iterator[tuple[str, str]]:
         if sort_of(game, ball) in too_many:
             yield from ((ball, other) for other in tally.missing)
     for now in object_balls(scene.shot.before):
-        ball, then = tally.names.get(now.id), ball_at(scene.lay, now.position_mm)
-        if ball and then and ball in (stroke.first_hit, *stroke.potted) and not are_alike(game, now.id, then.id):
+        name, then = tally.names.get(now.id), ball_at(scene.lay, now.position_mm)
+        if name and then and name in (stroke.first_hit, *stroke.potted) and not are_alike(game, now.id, then.id):
             twins = [other for other in scene.frame.balls if are_alike(game, other, then.id)]
-            yield from ((ball, other) for other in twins[:1])
+            yield from ((name, other) for other in twins[:1])
 
 
 def _as_if(scene: Scene, supposed: Frame, stroke: Stroke) -> Iterator[Stroke]:

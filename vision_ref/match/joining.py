@@ -1,31 +1,33 @@
-"""A frame joined in the middle: who is at the table, and with what, has to be learnt from the play."""
+"""A frame joined in the middle: who is at the table, and with what, can only be guessed from the play.
+
+A foul that went unseen gives a free shot and a second visit, which look like ordinary changes of turn. So no amount of
+play proves the guess right, and only a person can.
+"""
 
 from vision_ref.match.history import History
-from vision_ref.match.plays import Choose, Stroke, Turn
-
-# A foul that went unseen gives two visits, so the order of play needs more changes of turn than that to prove itself.
-TURNS_TO_TRUST = 3
+from vision_ref.match.plays import Choose, Layout, Stroke, Turn
 
 
 def is_guessing(history: History) -> bool:
-    """True until a person says who is on what, or several turns have gone as foreseen."""
     if history.frame.since_pick_up is None or not history.config.game.has_groups:
         return False
-    changes = 0
     for index in reversed(range(len(history.steps))):
-        step, before = history.steps[index], history.standing_before(index).frame
+        step = history.steps[index]
         if isinstance(step.play, Turn | Choose) and not step.play.assumed and step.standing.frame.group:
-            return False
-        if changes > TURNS_TO_TRUST or before.group is None or isinstance(step.play, Turn):
+            if not history.standing_before(index).frame.question:
+                return False
+        elif isinstance(step.play, Layout) and history.standing_before(index).frame.breaking:
             break
-        changes += isinstance(step.play, Stroke) and step.standing.frame.turn != before.turn
-    return changes <= TURNS_TO_TRUST
+    return True
 
 
 def shooter_shown_by(history: History, first_hit: str | None) -> Turn | None:
-    """While we are guessing, a shot at the other player's ball is taken to be the other player's."""
-    game, frame = history.config.game, history.frame
-    if first_hit is None or frame.winner is not None or not is_guessing(history):
+    """After a stroke that potted nothing, a shot at the other player's ball is taken to be the other player's."""
+    game, frame, index = history.config.game, history.frame, history.ruled_index()
+    if first_hit is None or index is None or frame.winner is not None or not is_guessing(history):
+        return None
+    last = history.steps[index].play
+    if isinstance(last, Stroke) and last.potted and history.standing_before(index).frame.turn == frame.turn:
         return None
     theirs = not game.is_on(frame, first_hit) and game.is_on(frame.passed(), first_hit)
     return Turn(frame.opponent, assumed=True) if theirs else None

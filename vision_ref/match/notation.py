@@ -68,7 +68,7 @@ def words_of(line: str) -> list[list[str]]:
     """The words of each comma-separated part, without the comment and the marks that editors and spreadsheets add."""
     text = unicodedata.normalize("NFKC", line).lower().partition("#")[0]
     text = re.sub(r"[\u200b-\u200d\u2060\ufeff\"]", "", re.sub(r"[\u2010-\u2015\u2212_]", "-", text))
-    text = re.sub(r"\s*-\s*", "-", text)
+    text = re.sub(" ?- ?", "-", " ".join(text.split()))
     text = re.sub(r"\b(head|side|foot)\s+(left|right)\b|\b(red|yellow)\s*(\d)\b|\b(push)\s*(out)\b", _hyphenated, text)
     return [part.split() for part in re.split(r"[,;]", text) if part.strip()]
 

@@ -5,7 +5,16 @@ from dataclasses import replace
 
 from vision_ref.domain.balls import BLACK
 from vision_ref.domain.events import EventKind, Line
-from vision_ref.rules.clauses import NOT_THE_TIP, OUT_OF_TURN, Caller, Clause, Fault, Penalty, foul_clause
+from vision_ref.rules.clauses import (
+    NOT_THE_TIP,
+    OUT_OF_TURN,
+    REFEREES_CALL,
+    Caller,
+    Clause,
+    Fault,
+    Penalty,
+    foul_clause,
+)
 from vision_ref.rules.eight_ball import EightBall, balls_left, groups_among
 from vision_ref.rules.frame import Declaration, Foul, Frame, Option, Outcome, Topic, Zone
 from vision_ref.rules.stroke import Stroke
@@ -41,6 +50,7 @@ class Blackball(EightBall):
         foul_clause("5m", Caller.REVIEW, Fault.DOUBLE_HIT),
         Clause("6b", "After a foul: a free shot, from baulk or as it lies, and then one visit", Caller.CAMERA),
         foul_clause("7", Caller.CAMERA, Fault.BLACK_EARLY, penalty=Penalty.LOSS),
+        REFEREES_CALL,
     )
     break_zone = foul_zone = Zone.BAULK
     break_line = Line.MIDDLE

@@ -61,3 +61,4 @@ def foul_clause(clause_id: str, caller: Caller, *causes: Fault | str, penalty: P
 NO_FOOT = "Neither foot was on the floor"
 OUT_OF_TURN = "Played out of turn"
 NOT_THE_TIP = "Struck the white with something other than the tip"
+REFEREES_CALL = foul_clause("other", Caller.PERSON, "A foul called by the referee")

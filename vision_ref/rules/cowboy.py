@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from vision_ref.domain.balls import CUE, BallSet
-from vision_ref.rules.clauses import NO_FOOT, OUT_OF_TURN, Caller, Clause, Fault, foul_clause
+from vision_ref.rules.clauses import REFEREES_CALL, Caller, Clause, Fault, foul_clause
 from vision_ref.rules.frame import Foul, Frame, Option, Outcome, Topic, Zone, with_item
 from vision_ref.rules.game import FOOT_SPOT, Game
 from vision_ref.rules.settings import YES_NO, Setting
@@ -38,7 +38,7 @@ class Cowboy(Game):
         foul_clause("touched", Caller.REVIEW, Fault.BALL_MOVED),
         foul_clause("double-hit", Caller.REVIEW, Fault.DOUBLE_HIT),
         foul_clause("placement", Caller.REVIEW, Fault.PLACEMENT),
-        foul_clause("other", Caller.PERSON, NO_FOOT, OUT_OF_TURN, "Another foul seen by the referee"),
+        REFEREES_CALL,
     )
     settings = (
         Setting("players", "2", (), "How many play", limits=(2, 8)),

@@ -10,7 +10,7 @@ from vision_ref.domain.balls import BLACK, CUE, BallSet, kind_of
 from vision_ref.domain.errors import InputError
 from vision_ref.domain.events import Line
 from vision_ref.domain.table import Pocket
-from vision_ref.rules.clauses import Clause, Fault, Penalty
+from vision_ref.rules.clauses import REFEREES_CALL, Clause, Fault, Penalty
 from vision_ref.rules.frame import (
     Call,
     Declaration,
@@ -36,6 +36,8 @@ class Game(ABC):
     title: ClassVar[str]
     edition: ClassVar[str]
     clauses: ClassVar[tuple[Clause, ...]]
+    # The clause for a foul that a referee calls without naming one.
+    general_foul: ClassVar[str] = REFEREES_CALL.id
     settings: ClassVar[tuple[Setting, ...]] = ()
     # The usual set comes first.
     ball_sets: ClassVar[tuple[BallSet, ...]]
@@ -239,7 +241,7 @@ class Game(ABC):
         if rule in fouls:
             return Foul(rule, fouls[rule].text)
         if self.takes_other_clauses and re.fullmatch(r"\d{1,2}[a-z]\d?", rule):
-            return Foul(rule, "A foul called by the referee")
+            return Foul(rule, REFEREES_CALL.text)
         raise InputError(f"{self.name} has no foul {rule[:20]!r}: use one of {', '.join(fouls)}.")
 
     def _loses_the_white(self, fouls: tuple[Foul, ...]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from vision_ref.domain.events import EventKind, Line
-from vision_ref.rules.clauses import Caller, Clause, Fault, Penalty, foul_clause
+from vision_ref.rules.clauses import REFEREES_CALL, Caller, Clause, Fault, Penalty, foul_clause
 from vision_ref.rules.eight_ball import EightBall, groups_among, with_black_spotted
 from vision_ref.rules.frame import Foul, Frame, Option, Outcome, Topic, Zone
 from vision_ref.rules.stroke import Stroke
@@ -30,7 +30,7 @@ class International(EightBall):
         foul_clause("double-hit", Caller.REVIEW, Fault.DOUBLE_HIT),
         foul_clause("jump", Caller.REVIEW, Fault.JUMP),
         foul_clause("placement", Caller.REVIEW, Fault.PLACEMENT),
-        foul_clause("other", Caller.PERSON, "Another standard foul, seen by the referee"),
+        REFEREES_CALL,
         foul_clause("black", Caller.CAMERA, Fault.BLACK_EARLY, penalty=Penalty.LOSS),
     )
     break_zone = Zone.BAULK

@@ -1,6 +1,16 @@
 """The clauses and house rules of English pub 8-ball."""
 
-from vision_ref.rules.clauses import NO_FOOT, NOT_THE_TIP, OUT_OF_TURN, Caller, Clause, Fault, Penalty, foul_clause
+from vision_ref.rules.clauses import (
+    NO_FOOT,
+    NOT_THE_TIP,
+    OUT_OF_TURN,
+    REFEREES_CALL,
+    Caller,
+    Clause,
+    Fault,
+    Penalty,
+    foul_clause,
+)
 from vision_ref.rules.settings import YES_NO, Setting
 
 CAMERA, REVIEW, PERSON = Caller.CAMERA, Caller.REVIEW, Caller.PERSON
@@ -51,6 +61,7 @@ CLAUSES = (
     Clause("8f", "A nomination stands until the player changes it", PERSON),
     Clause("9", "A stalemate is re-racked, and the frame's first breaker breaks", PERSON),
     foul_clause("10", PERSON, "Coaching"),
+    REFEREES_CALL,
 )
 
 SETTINGS = (

@@ -1,7 +1,7 @@
 """The fouls that the WPA's games share, and their four-ball break."""
 
 from vision_ref.domain.events import EventKind
-from vision_ref.rules.clauses import NO_FOOT, OUT_OF_TURN, Caller, Fault, foul_clause
+from vision_ref.rules.clauses import NO_FOOT, OUT_OF_TURN, REFEREES_CALL, Caller, Fault, foul_clause
 from vision_ref.rules.stroke import Stroke
 
 EDITION = "WPA Rules of Play 2025"
@@ -23,6 +23,7 @@ FOULS = (
     foul_clause("3.14", Caller.PERSON, "Slow play"),
     foul_clause("3.15", Caller.PERSON, "The rack template interfered with the shot"),
     foul_clause("3.16", Caller.PERSON, "Unsporting conduct"),
+    REFEREES_CALL,
 )
 
 

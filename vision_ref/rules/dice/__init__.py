@@ -1,0 +1,1 @@
+"""Dice pool: eight-ball for a kitchen table, played with two dice."""
