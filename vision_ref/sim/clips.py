@@ -3,7 +3,7 @@
 import itertools
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -130,11 +130,13 @@ class Clip:
             "shots": [shot_label(truth, call) for truth, call in itertools.zip_longest(self.truths, sheet.calls)],
         }
 
-    def write(self, path: Path, frames: Iterator[Frame] | None = None) -> Path:
-        """Writes the video, and its labels beside it as `.json`. Pass `frames` to watch the progress."""
-        with VideoWriter(path, self.view.camera.size_px) as writer:
-            for frame in frames or self.frames():
+    def write(self, path: Path, progress: Callable[[float, float], None] | None = None) -> Path:
+        """Writes the video, and its labels beside it as `.json`. `progress` is told the seconds done and due."""
+        with VideoWriter(path, self.view.camera.size_px, self.view.fps) as writer:
+            for frame in self.frames():
                 writer.write(frame)
+                if progress:
+                    progress(frame.t_s, self.duration_s)
         write_atomically(path.with_suffix(".json"), json.dumps(self.labels(path.name)).encode())
         return path
 
@@ -163,10 +165,10 @@ def sequence_clip(
 
 
 def short_frame_clip(seed: int = 0, size_px: Size = HD, fps: float = 30, foul: bool = True) -> Clip:
-    """The end of a frame of pub 8-ball: player 0 fouls and player 1 clears up, or player 0 clears up at once."""
-    fouled = ["pot red-1", "hit yellow-1", "pot yellow-1", "pot yellow-2", "pot black"]
-    strokes, spare = (fouled, "red-2") if foul else (["pot red-1", "pot black"], "yellow-1")
-    return film(sequence_script(strokes, seed, ENGLISH, bystanders=[spare]), seed, size_px, fps)
+    """The end of a frame of pub 8-ball: player 0 goes in off and player 1 clears up, or player 0 clears up at once."""
+    fouled = ["pot red-1", "in-off red-2", "pot yellow-1", "pot yellow-2", "pot black"]
+    strokes = fouled if foul else ["pot red-1", "pot black"]
+    return film(sequence_script(strokes, seed, ENGLISH, bystanders=["yellow-1"]), seed, size_px, fps)
 
 
 def still(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from vision_ref.domain.balls import CUE
+from vision_ref.domain.balls import BLACK, CUE
 from vision_ref.domain.events import EventKind
 from vision_ref.sim.kit import Kit, Layout, dot, nearest_on, unit
 from vision_ref.sim.physics import Outcome, Stroke, play
@@ -89,7 +89,7 @@ def _hitting(position: Position) -> Stroke | None:
 
 
 def _missing(position: Position) -> Stroke:
-    return Stroke(position.rng.uniform(0, math.tau), position.rng.uniform(600, 1100))
+    return Stroke(position.rng.uniform(0, math.tau), position.rng.uniform(600, 1300))
 
 
 def _grazing(position: Position) -> Stroke | None:
@@ -134,7 +134,8 @@ def _jumping(position: Position) -> Stroke:
 
 def _breaking(position: Position) -> Stroke:
     angle_rad = cmath.phase(position.target - position.white) + position.rng.gauss(0, 0.004)
-    return Stroke(angle_rad, position.rng.uniform(7000, 9500), top=position.rng.uniform(0, 0.3))
+    speed_mm_s = position.rng.uniform(7000, 9500) if BLACK in position.layout else position.rng.uniform(2000, 3000)
+    return Stroke(angle_rad, speed_mm_s, top=position.rng.uniform(0, 0.3))
 
 
 def _kick_mm_s(outcome: Outcome) -> float:
@@ -159,9 +160,13 @@ def _shaved(outcome: Outcome, balls: tuple[str, ...]) -> bool:
     return outcome.first_hit == balls[1] and not outcome.gone and margin_mm(outcome) < _PLAIN_MM
 
 
+def _touched(outcome: Outcome) -> list[str]:
+    """The balls that the white met, in order."""
+    return [impact.event.balls[1] for impact in outcome.impacts if impact.event.balls[:-1] == (CUE,)]
+
+
 def _split(outcome: Outcome, balls: tuple[str, ...]) -> bool:
-    touched = [impact.event.balls[1] for impact in outcome.impacts if impact.event.balls[:-1] == (CUE,)]
-    return set(touched[:2]) == set(balls) and not outcome.gone and margin_mm(outcome) < _PLAIN_MM
+    return set(_touched(outcome)[:2]) == set(balls) and not outcome.gone and margin_mm(outcome) < _PLAIN_MM
 
 
 def _kicked(outcome: Outcome, balls: tuple[str, ...]) -> bool:
@@ -191,6 +196,8 @@ INTENTS = {
     "rattle": Intent(lambda position: _potting(position, error_mm=25), _rattled),
     "off-table": Intent(_launching, lambda outcome, balls: _plainly(outcome, balls[0], {balls[0]})),
     "jump": Intent(_jumping, lambda outcome, balls: outcome.first_hit == balls[0] and not outcome.gone),
+    "carom": Intent(_hitting, lambda outcome, _: len(set(_touched(outcome))) > 1),
+    "poke": Intent(_missing, lambda *_: True),
     "break": Intent(_breaking, _broke),
     "play": Intent(lambda position: _potting(position, error_mm=15) or _hitting(position), lambda *_: True),
 }

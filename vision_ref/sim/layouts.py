@@ -40,7 +40,7 @@ def in_hand(kit: Kit, layout: Layout, rng: Random) -> Point:
     while True:
         offset = cmath.rect(rng.uniform(0.25, 0.85) * D_RADIUS_MM, math.pi + rng.uniform(-1.25, 1.25))
         at = point(complex(*kit.table.spot_mm(0.2)) + offset)
-        if fits(kit, others, at, room_mm=3):
+        if fits(kit, others, at, room_mm=15):
             return at
 
 
@@ -51,16 +51,17 @@ def cowboy_spot(kit: Kit, ball: str) -> Point:
 def racked(kit: Kit, rng: Random) -> Layout:
     """The opening layout, white included."""
     if kit.balls is BallSet.COWBOY:
-        layout = {ball: cowboy_spot(kit, ball) for ball in _COWBOY_SPOTS}
-    else:
-        pitch_mm = kit.ball_mm + _RACK_GAP_MM
-        row_mm = pitch_mm * math.sqrt(3) / 2
-        apex = complex(*kit.table.spot_mm(0.75)) - (2 * row_mm if kit.english else 0)
-        places = [apex + complex(row * row_mm, (i - row / 2) * pitch_mm) for row in range(5) for i in range(row + 1)]
-        layout = {
-            ball: point(at + cmath.rect(rng.uniform(0, _RACK_GAP_MM / 2.2), rng.uniform(0, math.tau)))
-            for ball, at in zip(_rack_order(kit, rng), places, strict=True)
-        }
+        # The white goes well to one side, to see past the 1 and the 5.
+        white = kit.table.baulk_mm, kit.table.width_mm * (0.5 + rng.choice((-1, 1)) * rng.uniform(0.2, 0.35))
+        return {ball: cowboy_spot(kit, ball) for ball in _COWBOY_SPOTS} | {CUE: white}
+    pitch_mm = kit.ball_mm + _RACK_GAP_MM
+    row_mm = pitch_mm * math.sqrt(3) / 2
+    apex = complex(*kit.table.spot_mm(0.75)) - (2 * row_mm if kit.english else 0)
+    places = [apex + complex(row * row_mm, (i - row / 2) * pitch_mm) for row in range(5) for i in range(row + 1)]
+    layout = {
+        ball: point(at + cmath.rect(rng.uniform(0, _RACK_GAP_MM / 2.2), rng.uniform(0, math.tau)))
+        for ball, at in zip(_rack_order(kit, rng), places, strict=True)
+    }
     return layout | {CUE: in_hand(kit, layout, rng)}
 
 

@@ -1,0 +1,69 @@
+import math
+
+import pytest
+
+from vision_ref.match.config import make_config
+from vision_ref.match.video import rule_video
+from vision_ref.sim.clips import short_frame_clip
+from vision_ref.sim.games import cowboy_game, demo_clip, league_night, pub_frame
+from vision_ref.sim.kit import AMERICAN, ENGLISH
+
+
+def rulings(clip, rules="pub", settings=("nominate=no",)):
+    return rule_video(make_config(rules, settings, clip.kit.balls), clip.shots, clip.kit.table)
+
+
+def calls(documents):
+    return [(ruling["shooter"], tuple(foul["rule"] for foul in ruling["fouls"])) for ruling in documents]
+
+
+def assert_no_ball_jumps(clip):
+    """Between shots a ball stays where it stopped unless a hand has it."""
+    for shot in clip.shots:
+        for t_s, balls in (shot.start_s - 0.01, shot.before), (shot.end_s + 0.01, shot.after):
+            seen = {ball.id: ball.position_mm for ball in clip.balls_at(t_s)}
+            assert seen.keys() == {ball.id for ball in balls}
+            assert all(math.dist(seen[ball.id], ball.position_mm) < 0.01 for ball in balls)
+
+
+@pytest.mark.parametrize("kit", [ENGLISH, AMERICAN])
+def test_a_pub_frame_is_played_from_the_rack_to_the_black(kit):
+    clip = pub_frame(1, kit).clip()
+    ruled, labels = rulings(clip), clip.labels("frame.mp4")
+    assert len(clip.shots[0].before) == 16
+    assert "black" not in [ball.id for ball in clip.shots[-1].after]
+    assert [ruling["state"]["winner"] for ruling in ruled] == [None] * (len(ruled) - 1) + [labels["winner"]]
+    assert calls(ruled) == [(shot["shooter"], tuple(shot["fouls"])) for shot in labels["shots"]]
+    assert_no_ball_jumps(clip)
+
+
+def test_a_cowboy_game_reaches_101_with_its_balls_put_back():
+    clip = cowboy_game(0).clip()
+    state = rulings(clip, "cowboy", ())[-1]["state"]
+    assert state["points"][state["winner"]] == 101
+    assert sum(len(shot.before) == 4 for shot in clip.shots) > 0.9 * len(clip.shots)
+    assert_no_ball_jumps(clip)
+
+
+def test_a_night_is_racked_afresh_for_each_frame():
+    game = league_night(3, frames=2)
+    clip = game.clip()
+    assert [len(shot.before) for shot in clip.shots if shot.is_break] == [16, 16]
+    assert len(game.scoresheet.winners) == 2
+    assert_no_ball_jumps(clip)
+
+
+def test_the_demo_is_short_and_has_three_fouls_a_close_call_and_a_winner():
+    clip = demo_clip()
+    ruled = rulings(clip)
+    assert 10 <= len(ruled) <= 14
+    assert [fouls for _, fouls in calls(ruled) if fouls] == [("5b",), ("5a",), ("5c",)]
+    assert min(truth.margin_mm for truth in clip.truths) < 1
+    assert ruled[-1]["state"]["winner"] == 0
+
+
+@pytest.mark.parametrize(("foul", "fouls", "winner"), [(True, [(0, ("5a",))], 1), (False, [], 0)])
+def test_the_short_frame_has_a_winner(foul, fouls, winner):
+    ruled = rulings(short_frame_clip(foul=foul))
+    assert [call for call in calls(ruled) if call[1]] == fouls
+    assert ruled[-1]["state"]["winner"] == winner

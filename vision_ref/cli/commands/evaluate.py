@@ -1,0 +1,100 @@
+"""`vision-ref evaluate`: how well the referee does on labelled clips and photos."""
+
+import argparse
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from vision_ref.cli import options
+from vision_ref.domain.balls import BallSet
+from vision_ref.domain.errors import InputError
+
+if TYPE_CHECKING:
+    from vision_ref.app.evaluate import Trial
+    from vision_ref.app.evaluate_card import Scorecard
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(evaluate)
+
+
+def evaluate(
+    labels: Annotated[list[Path], typer.Argument(help="Label files, or folders of them.")],
+    need: Annotated[list[str] | None, typer.Option(help="Exit 1 unless, say, 'pots_found>=0.9'; repeatable.")] = None,
+    mistakes: Annotated[bool, typer.Option("--mistakes", "-v", help="List each mistake.")] = False,
+    model: options.ModelOption = None,
+    data: options.DataOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Score the referee against labelled clips and photos."""
+    from vision_ref.app.evaluate import evaluate as run_trials
+    from vision_ref.app.evaluate_card import Bound
+    from vision_ref.app.evaluate_labels import label_files
+    from vision_ref.cli.progress import progress_bar
+    from vision_ref.dataset.adopted import adopted_model
+
+    bounds = [Bound.parse(text) for text in need or ()]
+    if model and not model.is_file():
+        raise InputError(f"There is no model at {model}: check --model.")
+    model = model or adopted_model(options.data_folder(data))
+    trials = [_trial(path, model) for path in label_files(labels)]
+    with progress_bar("Scoring") as progress:
+        cards = run_trials(trials, progress)
+    breaches = [breach for bound in bounds for breach in bound.breaches(cards)]
+    if as_json:
+        options.print_json({**{title: _document(card) for title, card in cards.items()}, "breaches": breaches})
+    else:
+        print("\n\n".join(_listing(title, card, mistakes) for title, card in cards.items()))
+    for breach in breaches:
+        print(f"Needed {breach}.", file=sys.stderr)
+    if breaches:
+        raise typer.Exit(1)
+
+
+class _LabelOptions(argparse.ArgumentParser):
+    """The shared options, as a label's `args` gives them."""
+
+    def __init__(self) -> None:
+        super().__init__(add_help=False, allow_abbrev=False)
+        self.add_argument("--table")
+        self.add_argument("--balls", type=str.lower, choices=[balls.value for balls in BallSet])
+        self.add_argument("--ball-mm", type=float)
+        self.add_argument("--corners")
+        self.add_argument("--calibration")
+        self.add_argument("--rules", default="pub")
+        self.add_argument("--set", action="append", default=[])
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}: mend its args.")
+
+
+def _trial(path: Path, model: Path | None) -> "Trial":
+    from vision_ref.app.evaluate import Trial
+    from vision_ref.app.evaluate_labels import read_label
+    from vision_ref.match.config import make_config
+
+    label = read_label(path)
+    media = path.parent / (label.video or label.image or "")
+    if not media.is_file():
+        raise InputError(f"{path} is the label of {media.name}, which is not beside it: keep the two together.")
+    try:
+        given = _LabelOptions().parse_args(label.args)
+        balls, calibration = given.balls and BallSet(given.balls), given.calibration and path.parent / given.calibration
+        setup = options.make_setup(given.table, balls, given.ball_mm, given.corners, calibration, model, given.rules)
+        ruled = label.video and given.rules.strip().lower() != "none"
+        return Trial(media, label, setup, make_config(given.rules, given.set, setup.balls) if ruled else None)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _document(card: "Scorecard") -> dict[str, object]:
+    return {"figures": {name: asdict(figure) for name, figure in card.figures().items()}, "mistakes": card.mistakes}
+
+
+def _listing(title: str, card: "Scorecard", mistakes: bool) -> str:
+    figures = [f"  {name:20} {figure}" for name, figure in card.figures().items()]
+    listed = ["  Mistakes:", *(f"    {mistake}" for mistake in card.mistakes)] if mistakes and card.mistakes else []
+    return "\n".join([f"{title.capitalize()} footage", *figures, *listed])

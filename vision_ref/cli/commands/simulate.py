@@ -1,0 +1,91 @@
+"""`vision-ref simulate`: a simulated video, with its labels beside it."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vision_ref.cli.options import BallsOption, TableOption, make_setup
+from vision_ref.cli.progress import progress_bar
+from vision_ref.domain.balls import BallSet
+from vision_ref.domain.errors import InputError
+from vision_ref.domain.table import TABLES
+
+if TYPE_CHECKING:
+    from vision_ref.sim.clips import Clip
+    from vision_ref.sim.kit import Kit
+
+_CASE_HELP = (
+    "A whole game (pub, cowboy, demo) or one scene: pot, wrong-ball, in-off, miss, split, graze, near-miss, kick, "
+    "rattle, off-table, jump, hidden, play, handling, break."
+)
+_GAMES = ("pub", "cowboy", "demo")
+_SMALLEST_PX, _LARGEST_PX = 180, 3840
+# A shorter table has no room for some of the scenes.
+_SHORTEST_TABLE_MM = 1400
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(simulate)
+
+
+def simulate(
+    out: Annotated[Path, typer.Argument(help="The .mp4 to write; its labels go beside it as .json.")],
+    case: Annotated[str, typer.Option(help=_CASE_HELP)] = "pub",
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the play, the camera and the colours.")] = 0,
+    table: TableOption = None,
+    balls: BallsOption = None,
+    size: Annotated[str, typer.Option(help="WIDTHxHEIGHT in pixels.")] = "1280x720",
+    fps: Annotated[int, typer.Option(min=15, max=120, help="Frames a second.")] = 30,
+    untidy: Annotated[bool, typer.Option("--untidy", help="Uneven timestamps, doubled and dropped frames.")] = False,
+) -> None:
+    """Write a simulated video and its exact labels."""
+    case, size_px = case.strip().lower(), _parse_size(size)
+    if out.suffix.lower() != ".mp4" or out.is_dir():
+        raise InputError(f"{out} cannot take the video: give the name of an .mp4 file.")
+    clip = _clip(case, seed, _kit(case, table, balls), size_px, fps)
+    if untidy:
+        clip = clip.viewed(uneven=0.4, doubled=0.04, dropped=0.04)
+    with progress_bar("Filming") as progress:
+        clip.write(out, progress)
+    shots = f"{len(clip.shots)} shot{'' if len(clip.shots) == 1 else 's'}"
+    print(f"Wrote {out} ({clip.duration_s:.0f} s, {shots}) and {out.with_suffix('.json')}.")
+
+
+def _parse_size(text: str) -> tuple[int, int]:
+    parts = re.fullmatch(r"\s*(\d{1,5})\s*[x\u00d7]\s*(\d{1,5})\s*", text.lower())
+    width, height = map(int, parts.groups()) if parts else (0, 0)
+    if not all(_SMALLEST_PX <= side <= _LARGEST_PX and side % 2 == 0 for side in (width, height)):
+        raise InputError(
+            f"--size needs two even numbers from {_SMALLEST_PX} to {_LARGEST_PX}, as in 1280x720: {text!r}."
+        )
+    return width, height
+
+
+def _kit(case: str, table: str | None, balls: BallSet | None) -> "Kit":
+    from vision_ref.sim.kit import Kit
+
+    if case == "demo" and (table or balls):
+        raise InputError(
+            "The demo frame has its own table and balls: leave out --table and --balls, or use --case pub."
+        )
+    setup = make_setup(table, balls, None, None, None, rules=case)
+    if case in _GAMES and (case == "cowboy") != (setup.balls is BallSet.COWBOY):
+        raise InputError(f"--case {case} cannot be played with --balls {setup.balls}: leave out --balls.")
+    if setup.table and setup.table.length_mm < _SHORTEST_TABLE_MM:
+        raise InputError(f"The simulator needs a table of {_SHORTEST_TABLE_MM} mm or longer: change --table.")
+    return Kit.of(setup.table or TABLES["english-7ft" if setup.balls is BallSet.RED_YELLOW else "us-8ft"], setup.balls)
+
+
+def _clip(case: str, seed: int, kit: "Kit", size_px: tuple[int, int], fps: int) -> "Clip":
+    from vision_ref.sim.cases import CASES
+    from vision_ref.sim.clips import case_clip
+    from vision_ref.sim.games import cowboy_game, demo_frame, pub_frame
+
+    if case in CASES:
+        return case_clip(case, seed, kit, size_px, fps)
+    if case not in _GAMES:
+        raise InputError(f"Unknown case {case!r}: use one of {', '.join((*_GAMES, *CASES))}.")
+    game = demo_frame() if case == "demo" else (pub_frame if case == "pub" else cowboy_game)(seed, kit)
+    return game.clip(seed, size_px, fps)

@@ -1,0 +1,149 @@
+"""Whole frames played by the computer: pub 8-ball, cowboy, the demonstration and a league night."""
+
+import itertools
+import math
+from dataclasses import dataclass
+from random import Random
+
+from vision_ref.domain.balls import BLACK
+from vision_ref.domain.documents import Document
+from vision_ref.sim.clips import HD, Clip, Size
+from vision_ref.sim.kit import COWBOY, ENGLISH, Kit
+from vision_ref.sim.labels import Scoresheet
+from vision_ref.sim.player import Players, Wish, anything
+from vision_ref.sim.script import Script
+from vision_ref.sim.view import seeded_view
+
+# What a pub player's strokes come to, in parts of a hundred: a frame takes about 30.
+_PUB_HABITS = {
+    "pot": 55,
+    "hit": 14,
+    "rattle": 7,
+    "kick": 4,
+    "near-miss": 4,
+    "split": 5,
+    "graze": 2,
+    "wrong-ball": 3,
+    "in-off": 3,
+    "miss": 2,
+    "off-table": 1,
+}
+_COWBOY_HABITS = {"score": 84, "hit": 12, "in-off": 2, "miss": 2}
+_POTS_UNTIL, _CAROMS_UNTIL = 90, 100
+# After these the breaker, who has had the close call and both gifts, clears up.
+_DEMO_STROKES = ("pot", "dead-heat", "wrong-ball", "pot", "pot", "in-off", "pot", "miss")
+# The search for a frame that follows the plan starts from a seed that is known to give one at once.
+_DEMO_SEED = 124
+_DEMO_LONGEST = 14
+_BETWEEN_FRAMES_S = 2.0
+
+
+@dataclass(frozen=True)
+class Game:
+    script: Script
+    scoresheet: Scoresheet
+
+    def clip(self, seed: int = 0, size_px: Size = HD, fps: float = 30) -> Clip:
+        return Clip(self.script, seeded_view(self.script.kit, seed, size_px, fps), self.scoresheet)
+
+
+def pub_frame(seed: int = 0, kit: Kit = ENGLISH, strokes: float = math.inf) -> Game:
+    """From the rack to a winner, or as far as so many strokes."""
+    players = Players(kit, "pub", Random(seed))
+    _play_pub(players, strokes)
+    return _game(players)
+
+
+def league_night(seed: int = 0, frames: int = 12, kit: Kit = ENGLISH) -> Game:
+    """One match of so many frames of pub 8-ball, racked by hand between them."""
+    players = Players(kit, "pub", Random(seed), frames)
+    for frame in range(frames):
+        if frame:
+            players.script.wait(_BETWEEN_FRAMES_S)
+            players.rack()
+        _play_pub(players, math.inf)
+    return _game(players)
+
+
+def cowboy_game(seed: int = 0, kit: Kit = COWBOY, strokes: float = math.inf) -> Game:
+    """To 101, or as far as so many strokes."""
+    players = Players(kit, "cowboy", Random(seed))
+    _insist(players, "break", _legal)
+    while players.board["winner"] is None and len(players.script.played) < strokes:
+        verb = _habit(players, _COWBOY_HABITS)
+        if not (_score(players) if verb == "score" else players.play(verb)):
+            _play_safe(players)
+    return _game(players)
+
+
+def demo_frame() -> Game:
+    """A short frame of pub 8-ball with a close call, three kinds of foul and a winner."""
+    return next(game for seed in itertools.count(_DEMO_SEED) if (game := _attempt_demo(seed)))
+
+
+def demo_clip() -> Clip:
+    return demo_frame().clip()
+
+
+def _attempt_demo(seed: int) -> Game | None:
+    players = Players(ENGLISH, "pub", Random(seed))
+    if not players.play("break", lambda ruling, board: _fair_break(ruling, board) and board["groups"][0], rounds=1):
+        return None
+    for verb in itertools.chain(_DEMO_STROKES, itertools.repeat("pot")):
+        wish = anything if verb in ("wrong-ball", "in-off", "miss") else _legal
+        if len(players.script.played) == _DEMO_LONGEST or not players.play(verb, wish, rounds=20):
+            break
+        if players.board["winner"] is not None:
+            return _game(players)
+    return None
+
+
+def _game(players: Players) -> Game:
+    return Game(players.script, players.scoresheet)
+
+
+def _play_pub(players: Players, strokes: float) -> None:
+    _insist(players, "break", _fair_break)
+    while players.board["winner"] is None and len(players.script.played) < strokes:
+        if not players.play(_habit(players, _PUB_HABITS), _not_lost):
+            _play_safe(players)
+
+
+def _score(players: Players) -> bool:
+    """Cowboy: the best pot while pots count, then caroms, then the in-off."""
+    turn = players.board["turn"]
+    points = players.board["points"][turn]
+    ways = [("pot", 5), ("pot", 3), ("pot", 1)] if points < _POTS_UNTIL else []
+    ways += [("carom" if points < _CAROMS_UNTIL else "in-off", 1)]
+    return any(players.play(verb, _scoring(turn, points + gain), rounds=30 // len(ways)) for verb, gain in ways)
+
+
+def _habit(players: Players, habits: dict[str, int]) -> str:
+    return players.rng.choices(list(habits), list(habits.values()))[0]
+
+
+def _play_safe(players: Players) -> None:
+    """What is left to a player who cannot do what they meant to; a snookered one may have to foul."""
+    if not any(players.play(verb, _not_lost, rounds=10) for verb in ("hit", "kick", "poke")):
+        _insist(players, "poke", anything)
+
+
+def _insist(players: Players, verb: str, wish: Wish) -> None:
+    while not players.play(verb, wish):
+        pass
+
+
+def _legal(ruling: Document, _board: Document) -> bool:
+    return bool(ruling["verdict"] == "legal")
+
+
+def _fair_break(ruling: Document, board: Document) -> bool:
+    return _legal(ruling, board) and BLACK in board["on_table"] and board["winner"] is None
+
+
+def _not_lost(ruling: Document, board: Document) -> bool:
+    return board["winner"] in (None, ruling["shooter"])
+
+
+def _scoring(turn: int, total: int) -> Wish:
+    return lambda _ruling, board: bool(board["points"][turn] >= total)
