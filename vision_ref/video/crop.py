@@ -12,6 +12,7 @@ from vision_ref.arrays import Floats, Image
 _LONGEST_SIDE_PX = 1920
 # Chroma is halved, and still pictures are halved again while they wait.
 _GRID_PX = 4
+_SURROUND_GREY = 96
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,6 @@ class Crop:
 
     def restored(self, stored: Image, source_px: tuple[int, int]) -> Image:
         """Back in its place in a picture of the source's size, so that the source's calibration holds."""
-        image = np.zeros((source_px[1], source_px[0], 3), np.uint8)
+        image = np.full((source_px[1], source_px[0], 3), _SURROUND_GREY, np.uint8)
         self.view(image)[:] = cv2.resize(stored, (self.width_px, self.height_px))
         return image

@@ -1,0 +1,51 @@
+"""`vision-ref footage`: what is on disk, and letting go of it."""
+
+from typing import Annotated
+
+import typer
+
+from vision_ref.cli import options
+
+_Match = Annotated[int, typer.Argument(help="A match's number, from `vision-ref footage list`.")]
+
+
+def register(app: typer.Typer) -> None:
+    group = typer.Typer(help="List, delete and release recorded footage.", rich_markup_mode=None)
+    group.command("list")(list_footage)
+    group.command()(delete)
+    group.command()(release)
+    app.add_typer(group, name="footage")
+
+
+def list_footage(data: options.DataOption = None, as_json: options.JsonOption = False) -> None:
+    """Each match's clips, and the disk that they take."""
+    from vision_ref.app.footage import footage_by_match
+
+    rows = footage_by_match(options.data_folder(data))
+    if as_json:
+        options.print_json({"matches": rows})
+        return
+    print(f"{'Match':>5}  {'Date':<10}  {'Clips':>5}  {'Disputed':>8}  {'MB':>7}" if rows else "There is no footage.")
+    for row in rows:
+        print(f"{row['match']:>5}  {row['date']}  {row['clips']:>5}  {row['disputed']:>8}  {row['bytes'] / 1e6:>7.1f}")
+
+
+def delete(match: _Match, data: options.DataOption = None) -> None:
+    """Delete a match's clips and the training frames taken from it. Its record, and disputed shots, stay."""
+    from vision_ref.app.footage import delete_footage
+
+    done = delete_footage(options.data_folder(data), match)
+    print(f"Deleted from match {match}: clips {done.clips}, training frames {done.data_set_frames}.")
+    if done.kept_as_disputed:
+        print(f"Kept as disputed: {done.kept_as_disputed}. `vision-ref footage release {match}` lets them go.")
+
+
+def release(
+    match: _Match,
+    shot: Annotated[int | None, typer.Argument(help="A shot's number; by default every disputed shot.")] = None,
+    data: options.DataOption = None,
+) -> None:
+    """End a dispute, so that its footage can expire or be deleted."""
+    from vision_ref.app.footage import release_footage
+
+    print(f"Disputed shots released: {release_footage(options.data_folder(data), match, shot)}.")

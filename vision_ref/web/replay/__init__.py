@@ -1,0 +1,1 @@
+"""A shot shown again: its evidence in words, its drawings, and its exports."""

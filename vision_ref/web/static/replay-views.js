@@ -1,0 +1,98 @@
+// The two pictures of a shot, the footage and the table from above, with the same marks on each.
+import { h, svg } from "./common.js";
+import { TableView } from "./table.js";
+
+// A close-up is this many balls high.
+const CLOSE_UP_BALLS = 5;
+// A portrait clip gets bars at its sides rather than the whole of a phone's screen.
+const NARROWEST_STAGE = 1.3;
+const SEEN = 5;
+
+class View {
+  // `circle` turns one of the server's places into this view's [x, y, radius]; `box` is its [x, y, width, height].
+  constructor(shot, kind, box, circle, ...layers) {
+    Object.assign(this, { shot, box, circle });
+    this.rings = new Map(Object.keys(shot.tracks).map(ball => [ball, svg("circle", { class: ball === "cue" && "cue" })]));
+    this.marks = svg("g", { class: "marks" },
+      svg("g", { class: "trails" }, Object.entries(shot.paths).map(([ball, places]) => this.#trail(ball, places))),
+      svg("g", { class: "ghosts" }, Object.entries(shot.ghosts).map(([letter, places]) => this.#ghost(letter, places))),
+      svg("g", { class: "rings" }, [...this.rings.values()]));
+    this.lens = h("div", { class: "lens" }, layers);
+    this.stage = h("div", { class: `stage ${kind}` }, this.lens);
+    this.aspect = Math.max(box[2] / box[3], NARROWEST_STAGE);
+    this.stage.style.aspectRatio = this.aspect;
+    this.zoom(false);
+    new ResizeObserver(() => this.#sizePen()).observe(this.stage);
+  }
+
+  #trail(ball, places) {
+    const at = place => this.circle(place).slice(0, 2).join(" ");
+    const steps = places.slice(1).map((place, index) => [places[index], place]);
+    const lines = seen => steps.filter(([a, b]) => Boolean(a[SEEN] && b[SEEN]) === seen).map(([a, b]) => `M${at(a)}L${at(b)}`).join("");
+    return svg("g", { class: ball === "cue" && "cue" },
+      svg("path", { class: "line", d: lines(true) }),
+      svg("path", { class: "inferred", d: lines(false) }),
+      svg("path", { class: "dots", d: places.filter(place => place[SEEN]).map(place => `M${at(place)}h0`).join("") }));
+  }
+
+  #ghost(letter, places) {
+    const [[x, y, r], [x2, y2]] = places.map(this.circle);
+    return [
+      svg("circle", { cx: x, cy: y, r }),
+      svg("line", { x1: x, y1: y, x2, y2 }),
+      svg("g", { transform: `translate(${x2} ${y2})` }, svg("text", { class: "letter", "font-size": r }, letter)),
+    ];
+  }
+
+  // Lines keep their width on the screen, whatever the view's units and zoom.
+  #sizePen() {
+    this.marks.style.setProperty("--pen", this.box[3] / (this.stage.clientHeight || 1) / this.scale);
+  }
+
+  zoom(close, turned = false) {
+    const [left, top, width, height] = this.box, [x, y, r] = this.circle(this.shot.focus), way = turned ? 1 : -1;
+    this.scale = close ? height / (2 * r * CLOSE_UP_BALLS) : 1;
+    const across = (x - left - width / 2) / (height * this.aspect), down = (y - top - height / 2) / height;
+    this.lens.style.transform = close ? `scale(${this.scale}) translate(${way * across * 100}%, ${way * down * 100}%)` : "";
+    this.#sizePen();
+  }
+
+  show(frame) {
+    for (const [ball, ring] of this.rings) {
+      const place = this.shot.tracks[ball][frame], [cx, cy, r] = place ? this.circle(place) : [0, 0, 0];
+      for (const [name, value] of Object.entries({ cx, cy, r })) ring.setAttribute(name, value);
+      ring.classList.toggle("inferred", !place?.[SEEN]);
+    }
+  }
+}
+
+export class FootageView extends View {
+  constructor(shot, video) {
+    // Pixels are counted from the first one's centre.
+    const box = [-0.5, -0.5, ...shot.size_px], overlay = svg("svg", { viewBox: box.join(" ") });
+    super(shot, "footage", box, place => place.slice(2, 5), video, overlay);
+    overlay.append(this.marks);
+  }
+}
+
+export class DrawingView extends View {
+  constructor(shot) {
+    const element = svg("svg", { class: shot.head_on_right && "turned", role: "img", "aria-label": "The table from above" });
+    const table = new TableView(element, shot.table).crop();
+    super(shot, "drawing", element.getAttribute("viewBox").split(" ").map(Number), ([x, y]) => [x, y, shot.table.ball_mm / 2], element);
+    table.overlay.append(this.marks);
+    this.table = table;
+  }
+
+  zoom(close) {
+    super.zoom(close, this.shot.head_on_right);
+  }
+
+  show(frame) {
+    super.show(frame);
+    const moving = Object.entries(this.shot.tracks).map(([id, track]) => [id, track[frame]]);
+    const places = [...Object.entries(this.shot.resting), ...moving].filter(([, place]) => place);
+    this.table.showBalls(places.map(([id, [x_mm, y_mm]]) => ({ id, x_mm, y_mm })));
+    for (const [id, place] of places) this.table.shapes.get(id).classList.toggle("inferred", !place[SEEN]);
+  }
+}
