@@ -22,12 +22,13 @@ from vision_ref.match.plays import (
     Touching,
     Turn,
 )
-from vision_ref.rules.answers import find_option
+from vision_ref.rules.answers import find_option, means
 from vision_ref.rules.eight_ball import groups_among, with_group
 from vision_ref.rules.frame import Frame, Intent, Option, Outcome, Question, Topic
 from vision_ref.rules.game import Game
 
 PLAYED_ON = "Nobody answered before play went on, so the shooter had the benefit."
+INFERRED = "Nobody answered, so the answer was taken from how play went on."
 # What is said before a stroke does not show that the players have gone past a review.
 SPOKEN = (Call, Touching, Declare)
 
@@ -98,6 +99,9 @@ def _late_word(history: History, play: Play, number: int) -> History | None:
 
 def _answer(history: History, choice: Choose, number: int) -> History:
     question = history.frame.question
+    if question is None and history.frame.in_hand and means(choice.option, "accept"):
+        # Playing the white as it lies or from hand is the player's right, and changes nothing in the record.
+        return history.then(Step(number, choice, history.standing))
     if question is None:
         return _chosen_group(history, choice, number)
     option = find_option(question, choice.option)
@@ -108,7 +112,8 @@ def _answer(history: History, choice: Choose, number: int) -> History:
         shooter = int(option.word) if question.name is Topic.CONTROL else question.player
         ruling = ruling_on(shooter, option.outcome)
         if choice.assumed:
-            ruling = replace(ruling, verdict=Verdict.REVIEW, note=f"{question.text} {PLAYED_ON}")
+            how = PLAYED_ON if option is question.options[0] else INFERRED
+            ruling = replace(ruling, verdict=Verdict.REVIEW, note=f"{question.text} {how}")
         history = history.with_step(index, replace(history.steps[index], ruling=ruling))
     standing = history.standing.with_frame(option.outcome.frame)
     return history.then(Step(number, Choose(str(option.word), choice.assumed), standing))

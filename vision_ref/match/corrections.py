@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.errors import InputError
-from vision_ref.match.advance import PLAYED_ON, SPOKEN, advance, lapse_question
+from vision_ref.match.advance import INFERRED, PLAYED_ON, SPOKEN, advance, lapse_question
 from vision_ref.match.entries import AddShot, Correction, CorrectShot, Overrule, StrikeOut, Uphold
 from vision_ref.match.history import History, Reading, Ruling, Step, Verdict
 from vision_ref.match.ledger import tally, with_balls
@@ -12,8 +12,6 @@ from vision_ref.match.plays import CalledFoul, Choose, Layout, Play, Stalemate, 
 from vision_ref.rules.clauses import Fault
 from vision_ref.rules.frame import Frame
 from vision_ref.rules.stroke import LEAVING
-
-INFERRED = "Nobody answered, so the answer was taken from how play went on."
 
 
 def correct(history: History, correction: Correction, number: int) -> History:

@@ -14,7 +14,8 @@ _SYNONYMS = tuple(
         "stripe stripes striped high highs",
         "yes y legal fair good nominated called spoken nofoul",
         "no n foul none notnominated unnominated notcalled",
-        "accept take taketable table play playon shoot continue asitlies aslies inposition inhand kitchen spot respot",
+        "accept take taketable table play playon shoot continue asitlies aslies inposition "
+        "inhand ballinhand kitchen baulk d spot respot",
         "rebreak break rerack rack rebreakself breakself self open me",
         "handback pass passback back giveback return decline replay repeat again breakagain opponent offender "
         "rebreakopponent opponentbreaks opponentrebreaks offenderbreaks rebroken",
@@ -27,12 +28,15 @@ def find_option(question: Question, answer: str) -> Option | None:
     if question.pocket and plain_word(answer) in tuple(Pocket):
         answer = "yes" if plain_word(answer) == question.pocket else "no"
     word = _squeezed(answer).removeprefix("player")
-    meaning = next((words for words in _SYNONYMS if word in words), frozenset())
     exact = [option for option in question.options if _squeezed(option.word) == word]
-    alike = [option for option in question.options if _squeezed(option.word) in meaning]
+    alike = [option for option in question.options if means(word, option.word)]
     by_player = [option for option in question.options if str(option.outcome.frame.turn) == word]
     is_about_who_plays = len({option.outcome.frame.turn for option in question.options}) > 1
     return next(iter(exact + alike + (by_player if is_about_who_plays else [])), None)
+
+
+def means(answer: str, word: str) -> bool:
+    return any({_squeezed(answer), _squeezed(word)} <= words for words in _SYNONYMS)
 
 
 def _squeezed(text: str) -> str:
