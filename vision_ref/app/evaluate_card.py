@@ -60,7 +60,7 @@ class Scorecard:
         figures = {name: Figure(sum(each) / len(each), sum(each), len(each)) for name, each in self._shares.items()}
         figures |= {name: Figure(count) for name, count in self._faults.items()}
         for name, sizes in self._errors.items():
-            median, high = np.percentile(sizes, [50, 95]).tolist()
+            median, high = float(np.median(sizes)), float(np.percentile(sizes, 95, method="higher"))
             figures |= {f"{name}_median": Figure(median), f"{name}_p95": Figure(high)}
         return {name: figures[name] for name in FIGURES if name in figures}
 

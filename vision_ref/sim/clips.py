@@ -10,8 +10,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from vision_ref.arrays import Image
 from vision_ref.atomic import write_atomically
 from vision_ref.camera.calibration import Calibration
@@ -103,8 +101,9 @@ class Clip:
             if self.script.centre_mm(ball, t_s):
                 moments_s = exposure_s(self.script, self.view, ball, t_s)
                 path = centres_mm(self.script, ball, moments_s)
-                u_px, v_px = np.trapezoid(self.view.camera.project(path[:, :2], path[:, 2]), axis=0) / (len(path) - 1)
-                seen[ball] = float(u_px), float(v_px), moments_s[len(path) // 2]
+                path_px = self.view.camera.project(path[:, :2], path[:, 2])
+                u_px, v_px = ((path_px[1:] + path_px[:-1]) / 2).mean(0).tolist()
+                seen[ball] = u_px, v_px, moments_s[len(path) // 2]
         return seen
 
     def labels(self, video_name: str) -> Document:

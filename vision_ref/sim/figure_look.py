@@ -49,7 +49,7 @@ def _draw_shadow(image: Image, ends_px: Floats, widths_px: Floats) -> None:
     soft = cv2.GaussianBlur(shade, (7, 7), 0)
     left, top, width, height = cv2.boundingRect(soft)
     if width:
-        gain = cv2.cvtColor(~soft[top : top + height, left : left + width], cv2.COLOR_GRAY2BGR)
+        gain = cv2.cvtColor(cv2.bitwise_not(soft[top : top + height, left : left + width]), cv2.COLOR_GRAY2BGR)
         gain = cv2.resize(gain, None, fx=_SHADOW_SHRINK, fy=_SHADOW_SHRINK)
         area = image[top * _SHADOW_SHRINK :, left * _SHADOW_SHRINK :][: gain.shape[0], : gain.shape[1]]
         cv2.multiply(area, gain, dst=area, scale=1 / 255)
