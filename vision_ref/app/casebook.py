@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from vision_ref.app.scoring import Scoring
 from vision_ref.app.sitting import Call, Sitting
 from vision_ref.app.table_scoring import TableScoring
 from vision_ref.camera.files import read_calibration
@@ -33,14 +34,13 @@ class Casebook:
         sitting = self.sitting(match_id)
         calls = {call.record.id: call for call in sitting.calls}
         filmed = (record for record in sitting.records if "shot" in record.entry)
-        return [_case(sitting, calls.get(r.id, Call(r, None, ())), number) for number, r in enumerate(filmed, 1)]
+        return [_case(sitting, calls.get(r.id) or Call(r, (), Scoring()), number) for number, r in enumerate(filmed, 1)]
 
     def summaries(self, match_id: int) -> list[Document]:
         return [summary_document(c, self.clips.video_path(c.match, c.id).exists()) for c in self.cases(match_id)]
 
     def case(self, shot_id: int) -> Case:
-        record = self._filmed(shot_id)
-        found = next((case for case in self.cases(record.match) if case.id == shot_id), None)
+        found = next((case for case in self.cases(self._filmed(shot_id).match) if case.id == shot_id), None)
         if found is None:
             raise InputError("That shot is still being ruled on: ask again in a moment.")
         return found

@@ -37,7 +37,7 @@ def release_footage(data: Path, match_id: int, number: int | None) -> int:
         cases = casebook.cases(match_id) if number is None else [casebook.numbered(match_id, number)]
         disputed = [case for case in cases if case.disputed]
         for case in disputed:
-            journal.append(match_id, Dispute(kind="dispute", target=case.id, disputed=False).model_dump())
+            journal.append(match_id, Dispute(kind="dispute", target=case.id, disputed=False, note="").model_dump())
         if journal.problem:
             raise InputError(journal.problem)
     return len(disputed)

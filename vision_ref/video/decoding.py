@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 from av import VideoFrame, VideoStream
 from av.container import InputContainer
-from av.format import Flags
 from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
@@ -18,6 +17,8 @@ DECODER_LIMITS = {"max_pixels": str((LARGEST_SIDE_PX + 64) ** 2)}
 USUAL_FPS = 30.0
 # Headers sometimes give their clock's rate (1000 or 90000) in place of the frames'.
 _FASTEST_FPS = 960
+# FFmpeg's AVFMT_NOTIMESTAMPS.
+_NO_STAMPS_FLAG = 0x80
 # By anticlockwise quarter turns.
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
@@ -39,7 +40,7 @@ def refuse_oversized(size_px: tuple[int, int], name: str) -> None:
 
 def stated_fps(track: VideoStream) -> float | None:
     # A bare stream's average is FFmpeg's default, whereas its guess comes from the codec's own header.
-    bare = track.container.format.flags & Flags.no_timestamps.value
+    bare = int(track.container.format.flags) & _NO_STAMPS_FLAG
     rates = (float(rate) for rate in (None if bare else track.average_rate, track.guessed_rate) if rate)
     return next((rate for rate in rates if 0 < rate <= _FASTEST_FPS), None)
 
@@ -56,6 +57,5 @@ class Uprighter:
 
     def __call__(self, picture: VideoFrame) -> Image:
         image = self._reformatter.reformat(picture, *self._stored_px, format="bgr24", threads=1).to_ndarray()
-        if self._quarter_turns:
-            image = cv2.rotate(image, _TURNS[self._quarter_turns])
-        return np.ascontiguousarray(image, np.uint8)
+        upright = cv2.rotate(image, _TURNS[self._quarter_turns]) if self._quarter_turns else image
+        return np.ascontiguousarray(upright, np.uint8)

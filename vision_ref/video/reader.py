@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import av
 from av import Packet, VideoFrame, VideoStream
@@ -73,7 +74,7 @@ class VideoFile(Source):
                 picture.time_base = track.time_base
                 yield picture
 
-    def _packets(self, track: VideoStream) -> Iterator["Packet[VideoStream]"]:
+    def _packets(self, track: VideoStream) -> Iterator["Packet[Any]"]:
         """Every track counts towards how far the file reaches, as sound may outlast the picture."""
         try:
             for packet in self._container.demux():

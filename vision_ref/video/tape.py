@@ -3,6 +3,7 @@
 import io
 from collections import deque
 from dataclasses import dataclass
+from fractions import Fraction
 
 import av
 from av import VideoFrame
@@ -66,7 +67,8 @@ class Tape:
         self._size_px = size_px
         self._encoder = av.CodecContext.create("libx264", "w")
         configure_h264(self._encoder, size_px, _OPTIONS)
-        self._encoder.framerate = 30  # Only sets the level and the rate control's scale: the stamps are the truth.
+        # Only sets the level and the rate control's scale: the stamps are the truth.
+        self._encoder.framerate = Fraction(30)
         self._runs: deque[list[_Packet]] = deque()
         self._bytes = 0
 

@@ -7,6 +7,7 @@ from typing import Self
 
 import av
 import cv2
+import numpy as np
 from av import VideoCodecContext, VideoFrame
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
@@ -59,7 +60,7 @@ class VideoWriter:
         right, bottom = self._padding_px
         image = cv2.copyMakeBorder(frame.image, 0, bottom, 0, right, cv2.BORDER_REPLICATE)
         picture = self._reformatter.reformat(
-            VideoFrame.from_numpy_buffer(image, format="bgr24"),
+            VideoFrame.from_numpy_buffer(np.asarray(image, np.uint8), format="bgr24"),
             format="yuv420p",
             dst_colorspace=Colorspace.ITU601,
             dst_color_range=ColorRange.MPEG,

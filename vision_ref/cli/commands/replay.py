@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from vision_ref.app.stopping import stop_requests
 from vision_ref.cli import options
+from vision_ref.domain.documents import Document
 from vision_ref.domain.errors import InputError
 
 _Match = Annotated[int, typer.Argument(help="A match's number, from `vision-ref matches`.")]
@@ -48,11 +50,12 @@ def review(
 
     flags = {"source": str(video), "host": host, "port": port, "table": table, "rules": rules}
     with ExitStack() as stack:
+        stop = stack.enter_context(stop_requests())
         folder = data or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="vision-ref-review-")))
         settings = load_settings(folder, None, flags | {"house": house_rules_by_name(house_rules or [])})
         footage = settings.footage.model_copy(update={"record": True})
         offline = settings.model_copy(update={"board": None, "collect": False, "trial": False, "footage": footage})
-        run_table(folder, offline, setup, Playback(fast=True))
+        run_table(folder, offline, setup, Playback(fast=True), stop)
 
 
 def replay(
@@ -69,7 +72,8 @@ def replay(
     folder = options.data_folder(data)
     if shot is None:
         shots = list_shots(folder, match)
-        document, lines = {"shots": shots}, [*map(shot_line, shots)] or [f"The camera saw no shot in match {match}."]
+        document: Document = {"shots": shots}
+        lines = [*map(shot_line, shots)] or [f"The camera saw no shot in match {match}."]
     elif out.is_file():
         raise InputError(f"{out} is a file: give --out a folder.")
     else:

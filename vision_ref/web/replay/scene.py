@@ -50,7 +50,8 @@ class Scene:
     def __init__(self, shot: Shot, calibration: Calibration, footage: Clip | str) -> None:
         """`footage` is the clip, or a sentence that says why there is none."""
         self.shot, self.calibration = shot, calibration
-        self.clip, self.lack = (None, footage) if isinstance(footage, str) else (footage, None)
+        self.clip = footage if isinstance(footage, Clip) else None
+        self.lack = footage if isinstance(footage, str) else None
         drawn_s = np.arange(shot.start_s - _DRAWN_LEAD_S, shot.end_s + 1 / _DRAWN_FPS, 1 / _DRAWN_FPS)
         self.times_s: Floats = np.array(self.clip.times_s) if self.clip else drawn_s
         self.paths = {path.ball: self._along(path.points) for path in shot.paths if path.points}

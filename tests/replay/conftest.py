@@ -1,0 +1,44 @@
+import shutil
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from tests.replay.filmed import SETTINGS, play, refereeing, shot_ids
+from vision_ref.app.lookout import Glimpse
+from vision_ref.app.referee import Referee
+from vision_ref.app.replaying import replay_router
+from vision_ref.app.serving import serve_pages
+from vision_ref.app.vision import Status, Vision
+from vision_ref.domain.balls import BallSet
+from vision_ref.store.journal import Journal
+
+
+@pytest.fixture(scope="session")
+def recorded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recorded")
+    with refereeing(folder):
+        return folder
+
+
+@pytest.fixture
+def data(recorded, tmp_path):
+    """A data folder of the test's own, whose match 1 has a foul, a fair pot and a review, all with footage."""
+    return shutil.copytree(recorded, tmp_path / "données du club")
+
+
+@pytest.fixture
+def club(data):
+    """That match, resumed and served. The camera sees `club.balls`."""
+    calibration, frames, shots = play()
+    with Journal(data) as journal:
+        referee = Referee(journal, SETTINGS, BallSet.RED_YELLOW)
+        referee.see(Vision(Status.WATCHING, None, calibration))
+        club = SimpleNamespace(referee=referee, ids=shot_ids(referee), balls=shots[-1].after)
+        lookout = SimpleNamespace(latest=lambda: Glimpse(frames[-1], calibration, club.balls))
+        with (
+            serve_pages(data, SETTINGS, referee, [replay_router(data, journal, referee, lookout)]) as club.url,
+            httpx.Client(base_url=club.url, timeout=120, trust_env=False) as club.client,
+        ):
+            club.get = lambda path: club.client.get(path).raise_for_status().json()
+            yield club

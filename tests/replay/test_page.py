@@ -1,0 +1,144 @@
+"""The replay page in Chromium."""
+
+import base64
+import re
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.replay.filmed import play
+from tests.support.browser import browser, page  # noqa: F401
+from tests.support.running import Running, wait_until
+from vision_ref.app.footage import delete_footage
+from vision_ref.sim.clips import case_clip
+from vision_ref.store.clips import ClipStore
+from vision_ref.video.pictures import jpeg_bytes
+from vision_ref.video.reader import VideoFile
+
+SNAPSHOT = """video => {
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [video.videoWidth, video.videoHeight];
+  canvas.getContext("2d").drawImage(video, 0, 0);
+  return canvas.toDataURL().split(",")[1];
+}"""
+
+
+@pytest.fixture
+def phone(page):  # noqa: F811
+    return page
+
+
+def press(phone, name):
+    phone.get_by_role("button", name=name, exact=True).click()
+
+
+def frame_named(phone):
+    return int(re.search(r"Frame (\d+)", phone.locator("output").inner_text())[1]) - 1
+
+
+def frame_shown(phone, images):
+    """Which of the images the video's own pixels are."""
+    video = phone.locator("video")
+    wait_until(lambda: video.evaluate("video => !video.seeking && video.readyState > 1"))
+    shown = cv2.imdecode(np.frombuffer(base64.b64decode(video.evaluate(SNAPSHOT)), np.uint8), cv2.IMREAD_COLOR)
+    return int(np.argmin([cv2.norm(shown, image) for image in images]))
+
+
+def test_a_split_hit_is_played_stepped_through_and_overruled(phone, tmp_path):
+    """From the pixels of a variable-rate recording, through the real command."""
+    scene = case_clip("split", seed=1, size_px=(800, 450)).viewed(uneven=0.4, dropped=0.1)
+    source = scene.write(tmp_path / "à revoir.mp4")
+    with Running(tmp_path / "data", source, *scene.arguments, command="review") as review:
+        phone.goto(f"{review.url}/replay")
+        expect(phone.locator("video")).to_be_visible()
+        [stored] = ClipStore(tmp_path / "data").stored()
+        clip = ClipStore(tmp_path / "data").find(stored.match, stored.shot)
+        with VideoFile(source) as video:
+            images = [clip.crop.view(frame.image) for frame in video if frame.t_s > clip.times_s[0] - 0.001]
+        assert np.ptp(np.diff(clip.times_s)) > 0.02
+
+        phone.get_by_label("Speed").select_option("4")
+        phone.get_by_role("button", name="Strike").click()
+        strike = frame_named(phone)
+        press(phone, "Play")
+        wait_until(lambda: frame_named(phone) > strike + 2 and frame_shown(phone, images) > strike + 2)
+        assert phone.locator("video").evaluate("video => video.playbackRate") == 0.25
+
+        press(phone, "Zoom")
+        expected = frame_named(phone)
+        contact_s = next(event.t_s for event in scene.shots[0].events if event.kind == "contact")
+        assert clip.times_s[expected] - 0.01 < contact_s < clip.times_s[expected + 1] + 0.01
+        for step, act in [
+            *[(1, lambda: phone.keyboard.press("ArrowRight"))] * 4,
+            *[(-1, lambda: press(phone, "Previous frame"))] * 5,
+            (1, lambda: press(phone, "Next frame")),
+            (-1, lambda: phone.keyboard.press("ArrowLeft")),
+            (3, lambda: swipe(phone, 45)),
+        ]:
+            act()
+            expected += step
+            assert (frame_named(phone), frame_shown(phone, images)) == (expected, expected)
+
+        press(phone, "Overrule")
+        phone.get_by_label("The shot was").select_option("5b")
+        phone.get_by_label("Note").fill("The other ball moved first")
+        press(phone, "Change the call")
+        expect(phone.locator("#heading")).to_contain_text("rule 5b")
+        expect(phone.locator("#decision")).to_contain_text("The other ball moved first")
+        phone.goto(review.url)
+        expect(phone.locator("body")).to_contain_text("2 visits")
+
+
+def swipe(phone, across_px):
+    phone.locator(".footage").hover(position={"x": 100, "y": 100})
+    phone.mouse.down()
+    phone.locator(".footage").hover(position={"x": 100 + across_px, "y": 100})
+    phone.mouse.up()
+
+
+def test_shots_are_chosen_disputed_corrected_and_put_back(phone, club):
+    _, frames, shots = play()
+    phone.route("**/api/picture.jpg*", lambda route: route.fulfill(body=jpeg_bytes(frames[-1].image)))
+    phone.goto(f"{club.url}/replay?shot={club.ids[0]}")
+    expect(phone.locator("h1")).to_have_text("Shot 1 · <script>")
+    phone.locator("#shots .shot").first.click()
+    expect(phone.locator("#evidence .notice")).to_contain_text("cannot settle")
+    wait_until(lambda: phone.locator("#evidence img").evaluate("picture => picture.naturalWidth"))
+    assert phone.evaluate("document.documentElement.scrollWidth") == phone.viewport_size["width"]
+
+    expect(phone.locator(".footage .trails")).to_be_visible()
+    phone.get_by_label("Paths").uncheck()
+    expect(phone.locator(".footage .trails")).to_be_hidden()
+
+    press(phone, "Mark disputed")
+    expect(phone.locator("h1")).to_contain_text("disputed")
+    press(phone, "Correct events")
+    phone.get_by_label("Move earlier").nth(1).click()
+    press(phone, "Rule on this")
+    expect(phone.locator("#heading")).to_contain_text("Hit a red before a yellow")
+    assert club.get("/api/state")["turn"] == 0
+
+    press(phone, "Put balls back")
+    expect(phone.get_by_role("dialog").get_by_role("status")).to_contain_text(" of 4 placed")
+    club.balls = shots[2].before
+    expect(phone.get_by_role("dialog").get_by_role("status")).to_have_text("Every ball is back.")
+    press(phone, "Close")
+
+    with phone.expect_download() as saving:
+        press(phone, "Save report")
+    assert saving.value.suggested_filename == "match-1-shot-3.html"
+    phone.goto("about:blank")
+    phone.set_content(saving.value.path().read_text())
+    assert wait_until(lambda: phone.locator("video").evaluate("video => video.videoWidth")) > 1000
+
+
+def test_the_drawing_plays_alone_when_the_footage_has_gone(phone, club, data):
+    delete_footage(data, 1)
+    phone.goto(f"{club.url}/replay?shot={club.ids[1]}")
+    potted = phone.locator(".drawing [data-ball=yellow-1]")
+    expect(potted).to_be_visible()
+    press(phone, "Play")
+    expect(potted).to_have_count(0)
+    expect(phone.locator("output")).to_contain_text("no footage")
