@@ -110,8 +110,8 @@ def _played_on(history: History, shot: Shot, table: Table, number: int) -> Histo
     frame = history.frame
     if frame.breaking and frame.winner is None:
         fresh = replace(frame, balls=game.object_balls)
-        up = tally(game, fresh, [ball.id for ball in (*shot.before, *shot.after)] + _involved(shot)).missing
-        return advance(history, Layout(with_balls(game, fresh, removed=up)), number)
+        down = tally(game, fresh, [ball.id for ball in (*shot.before, *shot.after)] + _involved(shot)).missing
+        return advance(history, Layout(with_balls(game, fresh, removed=down)), number)
     turn = shooter_shown_by(history, first)
     return advance(history, turn, number) if turn else history
 

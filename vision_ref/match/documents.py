@@ -1,4 +1,4 @@
-"""A match's configuration, entries and records as versioned documents for the journal.
+"""A match's configuration and records as versioned documents for the journal.
 
 The names of the dataclasses, their fields and their defaults are the format: changing one needs a new FORMAT.
 """
@@ -9,7 +9,6 @@ from vision_ref.domain.documents import Document
 from vision_ref.domain.errors import InputError
 from vision_ref.match.codec import decode, encode
 from vision_ref.match.config import MatchConfig
-from vision_ref.match.entries import Entry
 from vision_ref.match.match import Record
 
 FORMAT = 1
@@ -21,14 +20,6 @@ def config_document(config: MatchConfig) -> Document:
 
 def read_config(document: Document) -> MatchConfig:
     return cast(MatchConfig, _read(document, MatchConfig))
-
-
-def entry_document(entry: Entry) -> Document:
-    return _written(entry, Entry)
-
-
-def read_entry(document: Document) -> Entry:
-    return cast(Entry, _read(document, Entry))
 
 
 def record_document(record: Record) -> Document:

@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import Random
 
-from vision_ref.rules.frame import with_item
-
 TOTALS = range(2, 13)
 FOUL_ROLL, WINNING_BREAK = 2, 12
 POTS_FROM, HANDICAP_POTS_FROM, LAST_BALL_POTS_FROM = 7, 8, 8
@@ -73,8 +71,8 @@ def after_roll(rules: DiceRules, game: DiceGame, total: int, guess: str | None =
     result, side = result_of(rules, game, total, guess), game.turn
     game = replace(game, breaking=False, in_hand=result is Result.FOUL)
     if result is Result.POT:
-        left = game.left[side] - 1
-        return replace(game, left=(left, left) if rules.nine_ball else with_item(game.left, side, left)), result
+        left = tuple(count - (rules.nine_ball or each == side) for each, count in enumerate(game.left))
+        return replace(game, left=left), result
     if result in (Result.WIN, Result.LOSS):
         return replace(game, winner=side if result is Result.WIN else 1 - side), result
     return replace(game, turn=1 - side), result
