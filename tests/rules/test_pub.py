@@ -51,6 +51,7 @@ CASES = {
     "5c": (f"{SOLIDS} / cushion cue", PENALTY | {"fouls": ["5c"]}),
     "5e": (f"{SOLIDS} / hit 8", PENALTY | {"fouls": ["5e"]}),
     "5e on an open table": (f"{DRY} / hit 8", {"fouls": ["5e"]}),
+    "5e in a position set by hand": ("balls 1 9 8 / turn 0 solid / hit 8", {"fouls": ["5e"]}),
     "5f": (f"{SOLIDS} / hit 2, pot 2 side-left, pot 9 side-left", PENALTY | {"fouls": ["5f"], "points": [2, 1]}),
     "5g the white": (f"{SOLIDS} / hit 2, off cue", PENALTY | {"fouls": ["5g"], "must_place": True}),
     "5g a ball comes back": (f"{SOLIDS} / hit 2, off 2 / hit 2", {"verdict": "legal", "points": [1, 0]}),

@@ -51,8 +51,8 @@ class EightBall(Game):
         if frame.free_shot:
             return True
         if ball == BLACK:
-            # The first stroke seen of a frame joined late may be a free shot.
-            return self.on_black(frame, frame.turn) or frame.since_pick_up == 0
+            # The first stroke seen of a frame joined late may be a free shot, unless a person has said how it stands.
+            return self.on_black(frame, frame.turn) or (frame.since_pick_up == 0 and frame.group is None)
         return frame.group in (None, kind_of(ball))
 
     def wrong_ball(self, frame: Frame, ball: str) -> Foul:
