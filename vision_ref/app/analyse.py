@@ -1,6 +1,6 @@
 """A whole video, from its frames to its shots and their rulings."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,8 @@ from vision_ref.video.reader import VideoFile
 
 # Told the seconds of video done, and its length if the header gives one.
 Progress = Callable[[float, float | None], None]
+# Shown each frame with what it gave rise to, and the last frame again with what the end of the video did.
+Watcher = Callable[[Frame, Sequence[Observation], Pipeline], None]
 
 # A video may open on a title or a dark room, but one with no table by now is refused.
 _SEARCH_S = 30.0
@@ -42,20 +44,33 @@ class Analysis:
         return {"table": self.calibration.table_document(), "shots": shots, "warnings": list(self.warnings)}
 
 
-def observe(frames: Iterable[Frame], pipeline: Pipeline) -> Iterator[Observation]:
+def observe(frames: Iterable[Frame], pipeline: Pipeline, watch: Watcher | None = None) -> Iterator[Observation]:
+    frame = None
     for frame in frames:
-        yield from pipeline.feed(frame)
+        seen = pipeline.feed(frame)
+        if watch:
+            watch(frame, seen, pipeline)
+        yield from seen
         if pipeline.calibration is None and frame.t_s > _SEARCH_S:
             break
-    yield from pipeline.finish()
+    seen = pipeline.finish()
+    if watch and frame:
+        watch(frame, seen, pipeline)
+    yield from seen
 
 
-def analyse(path: Path, setup: Setup, config: MatchConfig | None = None, progress: Progress | None = None) -> Analysis:
+def analyse(
+    path: Path,
+    setup: Setup,
+    config: MatchConfig | None = None,
+    progress: Progress | None = None,
+    watch: Watcher | None = None,
+) -> Analysis:
     seen: list[Observation] = []
     with VideoFile(path) as video, closing(read_ahead(video)) as frames:
         pipeline = Pipeline(setup)
         match = config and Match(config)
-        for observation in observe(_reported(frames, video.duration_s, progress), pipeline):
+        for observation in observe(_reported(frames, video.duration_s, progress), pipeline, watch):
             seen.append(observation)
             if match and pipeline.calibration:
                 match = match.observe(observation, pipeline.calibration.table)
@@ -64,7 +79,9 @@ def analyse(path: Path, setup: Setup, config: MatchConfig | None = None, progres
         raise InputError(f"{path}: {pipeline.problem}")
     shots = tuple(observation for observation in seen if isinstance(observation, Shot))
     rulings = rule_video(config, seen, pipeline.calibration.table) if config else [None] * len(shots)
-    warnings = [f"No calls from {one.t_s:.1f} s: {one.problem}" for one in seen if isinstance(one, Sight) and one.problem]
+    warnings = [
+        f"No calls from {one.t_s:.1f} s: {one.problem}" for one in seen if isinstance(one, Sight) and one.problem
+    ]
     return Analysis(pipeline.calibration, shots, tuple(rulings), (*warnings, *filter(None, [video.warning])))
 
 

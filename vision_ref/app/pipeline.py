@@ -6,6 +6,7 @@ from functools import partial
 
 from vision_ref.app.calibrating import calibration_for
 from vision_ref.app.setup import Setup
+from vision_ref.calibrate.watch import ViewWatch
 from vision_ref.camera.calibration import Calibration
 from vision_ref.detect.network import BALL_PX, Network
 from vision_ref.detect.survey import Surveyor
@@ -16,11 +17,15 @@ from vision_ref.domain.shots import Shot
 from vision_ref.shots.interpret import early_word, interpret
 from vision_ref.track.rack import rack_centre_share
 from vision_ref.track.scanner import Scanner
+from vision_ref.track.scans import Scan
 from vision_ref.track.tracker import Tracker
 from vision_ref.video.frame import Frame
 
 # Looking for a table is slow, so a picture without one is tried again only this often.
 _SEARCH_EVERY_S = 1.0
+_CHECK_EVERY_S, _RECHECK_S = 3.0, 0.5
+# Somebody walking under the camera blocks the view for a moment, and that stops nothing.
+_DOUBTS_TO_STOP = 3
 
 
 class Pipeline:
@@ -32,7 +37,9 @@ class Pipeline:
         self._network = Network(setup.model)
         self._lookout: _Lookout | None = None
         self._expectation = Expectation()
-        self._searched_s = -math.inf
+        self._watch: ViewWatch | None = None
+        self._checked_s = -math.inf
+        self._doubts = 0
 
     @property
     def balls(self) -> tuple[Ball, ...]:
@@ -68,13 +75,35 @@ class Pipeline:
         problem = self.problem
         if self.calibration and self.calibration.camera.size_px != frame.image.shape[1::-1]:
             self._adopt(self._rescaled(self.calibration, frame))
-        if self.calibration is None and abs(frame.t_s - self._searched_s) >= _SEARCH_EVERY_S:
-            self._searched_s = frame.t_s
+        if self.calibration is None:
+            self._search(frame)
+        elif not self._lookout or self._lookout.tracker.is_idle:
+            self._check_view(frame, self.calibration)
+        return [] if problem == self.problem else [Sight(frame.t_s, self.problem)]
+
+    def _search(self, frame: Frame) -> None:
+        if abs(frame.t_s - self._checked_s) >= _SEARCH_EVERY_S:
+            self._checked_s = frame.t_s
             try:
                 self._adopt(calibration_for(self._setup, frame.image))
             except InputError as error:
                 self.problem = str(error)
-        return [] if problem == self.problem else [Sight(frame.t_s, self.problem)]
+            else:
+                self._check_view(frame, self.calibration)
+
+    def _check_view(self, frame: Frame, calibration: Calibration | None) -> None:
+        if calibration and self._watch is None:
+            self._watch, self._checked_s = ViewWatch(calibration, frame.image), frame.t_s
+        wait_s = _RECHECK_S if self._doubts else _CHECK_EVERY_S
+        if self._watch is None or calibration is None or abs(frame.t_s - self._checked_s) < wait_s:
+            return
+        view, self._checked_s = self._watch.check(frame.image), frame.t_s
+        self._doubts = 0 if view.calibration else self._doubts + 1
+        if view.calibration and (view.moved or self.problem):
+            self.calibration = replace(view.calibration, head_known=calibration.head_known)
+            self.problem = self._lookout = None
+        elif self._doubts >= _DOUBTS_TO_STOP:
+            self.problem, self._lookout = view.problem, None
 
     def _rescaled(self, calibration: Calibration, frame: Frame) -> Calibration | None:
         try:
@@ -83,7 +112,7 @@ class Pipeline:
             return None
 
     def _adopt(self, calibration: Calibration | None) -> None:
-        self.calibration, self.problem, self._lookout = calibration, None, None
+        self.calibration, self.problem, self._lookout, self._watch = calibration, None, None, None
 
     def _turn_to_rack(self, seen: list[Observation], calibration: Calibration) -> bool:
         """A rack stands at the foot. True if that turns the table round, so that the frame must be read again."""
@@ -95,6 +124,11 @@ class Pipeline:
         if share < 0.5:
             self._adopt(self.calibration.turned())
         return share < 0.5
+
+
+def _in_the_open(ball: Ball, scan: Scan) -> bool:
+    place = complex(*ball.position_mm)
+    return any(abs(sighting.place - place) < 5 for sighting in scan.sightings) and scan.crowding(place) == 0
 
 
 class _Lookout:
@@ -113,6 +147,8 @@ class _Lookout:
             return []
         self._frame = frame
         seen = self.tracker.update(scan, partial(self._surveyor.evidence, frame.image))
+        for shot in (one for one in seen if isinstance(one, Shot) and one.finished):
+            self._surveyor.learn(frame.image, [ball for ball in shot.after if _in_the_open(ball, scan)])
         return self._interpreted(seen) + self._early_word()
 
     def finish(self) -> list[Observation]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from vision_ref.domain.plane import collision, dot, heading
 from vision_ref.shots.course import Course, Turn
+from vision_ref.shots.pieces import Piece
 from vision_ref.shots.scene import Scene
 
 # In squared standard errors of distance and direction together.
@@ -117,6 +118,12 @@ def _touch_times(scene: Scene, mine: Turn, theirs: Turn, opens_s: float, closes_
                 return
 
 
+def _passing(other: Course, t_s: float, struck: Course) -> list[Piece]:
+    """The pieces on which `other` may then have been coming at the struck ball, or going by it."""
+    pieces = [piece for piece in other.options(t_s, 0.0) if not piece.still and t_s >= other.turns[0].opens_s]
+    return [p for p in pieces if dot(heading(p.velocity_at(t_s)), heading(struck.rest - p.at(t_s))) > -0.25]
+
+
 def _passer_by(scene: Scene, course: Course) -> Contact | None:
     """A ball left its rest with no clear cause: which other came nearest to it just then?"""
     start = course.turns[0]
@@ -124,7 +131,7 @@ def _passer_by(scene: Scene, course: Course) -> Contact | None:
     best: tuple[float, float, str] | None = None
     for other in (other for other in scene.movers if other is not course):
         for t_s in times:
-            for piece in (piece for piece in other.options(t_s, 0.0) if not piece.still):
+            for piece in _passing(other, t_s, course):
                 reach_mm = 3 * scene.noise.place_mm + 4 + 0.2 * abs(piece.velocity) * scene.frame_s
                 gap = max(abs(piece.at(t_s) - course.rest) - scene.ball_mm, 0.0) / reach_mm
                 fit = (gap + 0.1 * (not start.spans(t_s)), t_s, other.ball)

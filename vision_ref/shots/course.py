@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -104,7 +104,7 @@ def trace(ball: str, times: Floats, places: Places, wobble: complex, noise: Nois
     if shift_mm < least_mm and (away > _JITTER_MM).sum() < 3 and away[-1] < _JITTER_MM:
         return Course(ball, rest, shift_mm, stamps[-1], (Piece(stamps[0], stamps[-1], rest, still=True),))
     gone = int(np.argmax(away > _JITTER_MM)) if away.max() > _JITTER_MM else len(away)
-    first = int(np.flatnonzero(away[:gone] <= min(least_mm, 0.5 * away.max()))[-1]) + 1
+    first = _departure(times, away[:gone], min(least_mm, 0.5 * away.max()))
     settled = np.abs(places - final) <= least_mm
     last = max(int(np.flatnonzero(~settled)[-1]) + 1 if not settled.all() else 0, first)
     stops = last < len(times) and times[-1] - times[last] >= _SETTLED_S
@@ -113,15 +113,32 @@ def trace(ball: str, times: Floats, places: Places, wobble: complex, noise: Nois
     pieces += cut(*without_glitches(times[first:last], places[first:last], noise), noise)
     if stops:
         pieces.append(Piece(stamps[last], stamps[-1], final, still=True))
+    course = Course(ball, rest, max(shift_mm, float(away[-1]) * (not stops)), stamps[-1], ())
+    return _joined(course, pieces, noise, frame_s)
+
+
+def loosened(course: Course, doubtful: set[Piece], noise: Noise, frame_s: float) -> Course:
+    """The same course with these two-sample pieces taken as lone samples: an event may lie between the two."""
+    pieces = [piece for piece in course.pieces if piece not in doubtful]
+    pieces += [loose for turn in course.turns for loose in turn.loose]
+    pieces += [Piece(t_s, t_s, piece.at(t_s)) for piece in doubtful for t_s in (piece.start_s, piece.end_s)]
+    return _joined(course, sorted(pieces, key=lambda piece: piece.start_s), noise, frame_s)
+
+
+def _joined(course: Course, pieces: list[Piece], noise: Noise, frame_s: float) -> Course:
     solid = [piece for piece in pieces if piece.still or piece.samples > 1]
-    turns = [
-        _turn(before, after, pieces, noise, frame_s)
-        for before, after in pairwise([*solid, None] if not stops else solid)
-        if before
-    ]
-    return Course(
-        ball, rest, max(shift_mm, float(away[-1]) * (not stops)), stamps[-1], tuple(solid), tuple(turns)
-    )
+    turns = [_turn(before, after, pieces, noise, frame_s) for before, after in pairwise(solid)]
+    if len(pieces) == 1 or not pieces[-1].still:
+        turns.append(_turn(solid[-1], None, pieces, noise, frame_s))
+    return replace(course, pieces=tuple(solid), turns=tuple(turns))
+
+
+def _departure(times: Floats, away_mm: Floats, least_mm: float) -> int:
+    """The first sample of its move. One knocked against a cushion may pass through its rest again on the way out."""
+    home = np.flatnonzero(away_mm <= least_mm)
+    last = int(home[-1])
+    out = np.flatnonzero((away_mm[:last] > 2.5 * least_mm) & (times[:last] > times[last] - 0.09))
+    return int(home[home < out[0]][-1]) + 1 if len(out) and last < len(away_mm) - 1 else last + 1
 
 
 def velocity_error_mm_s(piece: Piece, noise: Noise) -> float:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from vision_ref.domain.events import Event, EventKind
-from vision_ref.domain.plane import dot
+from vision_ref.domain.plane import dot, heading
 from vision_ref.domain.table import JAW_MM, Table
 from vision_ref.shots.contacts import Contact
 from vision_ref.shots.course import Course, Turn
@@ -34,6 +35,18 @@ class Wall:
         return near_s - self.clearance_mm(piece.at(near_s)) / self.retreat_mm_s(piece, near_s)
 
 
+class _Hit(NamedTuple):
+    t_s: float
+    place: complex
+    # None for a jaw.
+    wall: Wall | None
+
+
+class _Knock(NamedTuple):
+    t_s: float
+    push: complex
+
+
 def walls(table: Table, ball_mm: float) -> list[Wall]:
     near = complex(ball_mm, ball_mm) / 2
     far = complex(table.length_mm, table.width_mm) - near
@@ -43,15 +56,47 @@ def walls(table: Table, ball_mm: float) -> list[Wall]:
 def find_cushions(scene: Scene, contacts: list[Contact]) -> list[Event]:
     events: list[Event] = []
     for course in scene.movers:
-        for turn in course.turns:
-            knocks = [c.t_s for c in contacts if course.ball in c.balls and turn.spans(c.t_s, scene.slack_s)]
-            if course is scene.white and turn is course.turns[0]:
-                knocks.insert(0, turn.opens_s)
-            hits = [hit for wall in walls(scene.table, scene.ball_mm) for hit in _hits(scene, wall, turn, knocks)]
-            if not hits and not knocks and _off_a_jaw(scene, turn):
-                hits = [(turn.t_s, turn.place)]
-            events += [_event(scene, course, t_s, place) for t_s, place in hits]
+        found = [hit for turn in course.turns for hit in _at_turn(scene, course, turn, contacts)]
+        found += [hit for hit in _soft_rebounds(scene, course) if all(abs(hit.t_s - h.t_s) > 0.15 for h in found)]
+        kept: list[_Hit] = []
+        for hit in sorted(found, key=lambda hit: hit.wall is None):
+            twins = [other for other in kept if abs(other.t_s - hit.t_s) < 1.2 * scene.frame_s]
+            if not any(hit.wall in (None, other.wall) for other in twins):
+                kept.append(hit)
+        events += [_event(scene, course, hit.t_s, hit.place) for hit in kept]
     return events
+
+
+def _at_turn(scene: Scene, course: Course, turn: Turn, contacts: list[Contact]) -> list[_Hit]:
+    knocks = [
+        _Knock(contact.t_s, _push(scene, course, turn, contact))
+        for contact in contacts
+        if course.ball in contact.balls and turn.spans(contact.t_s, scene.slack_s)
+    ]
+    if course is scene.white and turn is course.turns[0] and not (turn.simple and not knocks):
+        knocks.insert(0, _Knock(turn.opens_s, 0j))
+    hits = [hit for wall in walls(scene.table, scene.ball_mm) for hit in _hits(scene, wall, turn, knocks)]
+    return [_Hit(turn.t_s, turn.place, None)] if not hits and not knocks and _off_a_jaw(scene, turn) else hits
+
+
+def _push(scene: Scene, course: Course, turn: Turn, contact: Contact) -> complex:
+    """The direction in which a contact pushed a ball that was at rest; 0 if that is not known."""
+    other = scene.courses[min(contact.balls - {course.ball})]
+    theirs = other.turn_at(contact.t_s, scene.slack_s)
+    if not turn.before.still or theirs is None or theirs.before.still:
+        return 0j
+    return heading(turn.before.origin - theirs.before.at(contact.t_s))
+
+
+def _soft_rebounds(scene: Scene, course: Course) -> Iterator[_Hit]:
+    """A slow rebound can pass for one curved piece, whose apex is at the cushion."""
+    for piece in course.pieces:
+        for wall in walls(scene.table, scene.ball_mm):
+            coming, going = (wall.retreat_mm_s(piece, t_s) for t_s in (piece.start_s, piece.end_s))
+            if coming < -_FAINTEST_MM_S / 2 and going > _FAINTEST_MM_S / 4 and going - coming > 1.5 * _FAINTEST_MM_S:
+                t_s = piece.start_s + (piece.end_s - piece.start_s) * coming / (coming - going)
+                if wall.clearance_mm(piece.at(t_s)) < _WALL_ERROR_MM / 2:
+                    yield _Hit(t_s, piece.at(t_s), wall)
 
 
 def brushes(scene: Scene) -> list[Event]:
@@ -72,7 +117,7 @@ def _event(scene: Scene, course: Course, t_s: float, place: complex, sure: bool 
     return Event(EventKind.CUSHION, float(t_s), (course.ball,), jaw=jaw, sure=sure)
 
 
-def _hits(scene: Scene, wall: Wall, turn: Turn, knocks: list[float]) -> Iterator[tuple[float, complex]]:
+def _hits(scene: Scene, wall: Wall, turn: Turn, knocks: list[_Knock]) -> Iterator[_Hit]:
     if turn.after is None:
         return
     before, after = turn.before, turn.after
@@ -81,21 +126,25 @@ def _hits(scene: Scene, wall: Wall, turn: Turn, knocks: list[float]) -> Iterator
         if going - coming > max(_FAINTEST_MM_S, 1.5 * turn.kick_error_mm_s) and coming < -10 and going > 0.1 * coming:
             yield from _rebound(scene, wall, turn, after, going - coming)
         return
-    reach_mm = 2.5 + 2 * scene.noise.place_mm
-    late_mm = 2 * scene.noise.time_s
-    if (
-        coming < -_FAINTEST_MM_S
-        and wall.clearance_mm(before.at(min(knocks))) < reach_mm * (going > 0) + late_mm * coming
-    ):
-        t_s = max(min(wall.reached_s(before, turn.opens_s), min(knocks) - 0.0005), turn.opens_s - scene.slack_s)
-        yield t_s, before.at(t_s)
-    elif going > _FAINTEST_MM_S and wall.clearance_mm(after.at(max(knocks))) < reach_mm:
-        t_s = min(max(wall.reached_s(after, turn.closes_s), max(knocks) + 0.0005), turn.closes_s + scene.slack_s)
-        if len(knocks) > 1 or knocks[0] != turn.opens_s or not turn.simple:
-            yield t_s, after.at(t_s)
+    first, last, reach_mm = knocks[0], knocks[-1], 2.5 + 2 * scene.noise.place_mm
+    reached_mm = reach_mm * (going > 0) + 2 * scene.noise.time_s * coming
+    if coming < -_FAINTEST_MM_S and wall.clearance_mm(before.at(first.t_s)) < reached_mm:
+        t_s = max(min(wall.reached_s(before, turn.opens_s), first.t_s - 0.0005), turn.opens_s - scene.slack_s)
+        yield _Hit(t_s, before.at(t_s), wall)
+    elif going > _FAINTEST_MM_S and _came_off(wall, turn, after, last, reach_mm):
+        t_s = min(max(wall.reached_s(after, turn.closes_s), last.t_s + 0.0005), turn.closes_s + scene.slack_s)
+        yield _Hit(t_s, after.at(t_s), wall)
 
 
-def _rebound(scene: Scene, wall: Wall, turn: Turn, after: Piece, kick_mm_s: float) -> Iterator[tuple[float, complex]]:
+def _came_off(wall: Wall, turn: Turn, after: Piece, knock: _Knock, reach_mm: float) -> bool:
+    """Is a ball that leaves the cushion after a knock rebounding from it?"""
+    outwards = -dot(knock.push, wall.inwards)
+    clearance_mm = min(wall.clearance_mm(place) for place in (after.at(knock.t_s), *(p.origin for p in turn.loose)))
+    # Pushed towards the cushion and now going away: nothing else turns it round.
+    return clearance_mm < (_WALL_ERROR_MM if outwards > 0.3 else reach_mm) and outwards > -0.02
+
+
+def _rebound(scene: Scene, wall: Wall, turn: Turn, after: Piece, kick_mm_s: float) -> Iterator[_Hit]:
     middle_s = (turn.opens_s + turn.closes_s) / 2
     t_s = middle_s + dot(turn.before.at(middle_s) - after.at(middle_s), wall.inwards) / kick_mm_s
     t_s = min(max(t_s, turn.opens_s - scene.slack_s), turn.closes_s + scene.slack_s)
@@ -103,7 +152,7 @@ def _rebound(scene: Scene, wall: Wall, turn: Turn, after: Piece, kick_mm_s: floa
     unseen_s = turn.closes_s - turn.opens_s
     allowed_mm = _WALL_ERROR_MM + kick_mm_s * (scene.noise.time_s + 0.1 * unseen_s)
     if wall.clearance_mm(place) < allowed_mm:
-        yield t_s, place
+        yield _Hit(t_s, place, wall)
 
 
 def _off_a_jaw(scene: Scene, turn: Turn) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.plane import dot, heading
 from vision_ref.domain.shots import Candidate, FirstHit
+from vision_ref.domain.table import JAW_MM
 from vision_ref.shots.contacts import Contact
 from vision_ref.shots.course import Course, Turn, velocity_error_mm_s
 from vision_ref.shots.scene import Scene
@@ -18,6 +19,7 @@ SURE = 0.995
 # A lasting shift below this could be a measuring error, and the call then stays open.
 _PLAIN_SHIFT_MM = 4.5
 _DOUBTED = 0.3
+_ASIDE_MM_S = 120.0
 
 
 def partner(contact: Contact) -> str:
@@ -28,7 +30,8 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
     """`cushions_s` are the times at which the white met cushions."""
     first = next((contact for contact in contacts if CUE in contact.balls), None)
     if first is None:
-        return _nothing_hit(scene)
+        hit = _nothing_hit(scene)
+        return replace(hit, sure=hit.sure and not _deflected(scene, cushions_s, math.inf))
     course = scene.courses[partner(first)]
     approach = _approach(scene, first, course, cushions_s)
     chances = {course.ball: 1.0}
@@ -44,8 +47,20 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
         doubts.append(Candidate(later, _DOUBTED))
     candidates = _shared_out(candidates, doubts)
     aimed = abs(((course.rest - approach.place) / approach.direction).imag) < scene.ball_mm + 4 * approach.error_mm + 3
-    hit = FirstHit(candidates[0].ball, candidates[0].chance >= SURE and (aimed or bool(rival)), tuple(candidates))
+    followed = (aimed or rival is not None) and not _deflected(scene, cushions_s, first.t_s)
+    hit = FirstHit(candidates[0].ball, candidates[0].chance >= SURE and followed, tuple(candidates))
     return _with_evidence(scene, hit, approach, first.t_s)
+
+
+def _deflected(scene: Scene, cushions_s: list[float], until_s: float) -> bool:
+    """Did the white turn aside with no cause in sight? It may have met a ball that the camera has missed."""
+    turns = [turn for turn in scene.unexplained(scene.white, cushions_s) if turn.closes_s < until_s - scene.frame_s]
+    return any(
+        abs((turn.kick / heading(turn.before.velocity)).imag) > _ASIDE_MM_S + 4 * turn.kick_error_mm_s
+        or dot(turn.kick, heading(turn.before.velocity)) < -0.6 * abs(turn.before.velocity)
+        for turn in turns
+        if scene.table.nearest_pocket(_point(turn.place))[1] > JAW_MM
+    )
 
 
 def _shared_out(candidates: list[Candidate], doubts: list[Candidate]) -> list[Candidate]:

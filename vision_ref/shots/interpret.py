@@ -22,8 +22,8 @@ _INSTANT_S = 0.0002
 def interpret(draft: Shot, table: Table, ball_mm: float) -> Shot:
     exits_s = {event.balls[0]: event.t_s for event in draft.events}
     scene = build_scene(tuple(_on_the_bed(path, exits_s) for path in draft.paths), table, ball_mm)
-    contacts = find_contacts(scene)
-    cushions = [e for e in find_cushions(scene, contacts) if e.t_s <= exits_s.get(e.balls[0], e.t_s)]
+    scene, contacts, cushions = _explained(scene)
+    cushions = [event for event in cushions if event.t_s <= exits_s.get(event.balls[0], event.t_s)]
     hit = judge_first_hit(scene, contacts, [event.t_s for event in cushions if event.balls == (CUE,)])
     contacts = _led_by(hit, contacts)
     if contacts and not draft.events and not any(event.t_s > contacts[0].t_s for event in cushions):
@@ -32,7 +32,7 @@ def interpret(draft: Shot, table: Table, ball_mm: float) -> Shot:
     events = [
         *map(_contact_event, contacts),
         *cushions,
-        *draft.events,
+        *_exits(draft, contacts),
         *(_crossings(draft, table) if draft.is_break else ()),
     ]
     events.sort(key=lambda event: event.t_s)
@@ -53,6 +53,21 @@ def early_word(draft: Shot, table: Table, ball_mm: float) -> Contacted | None:
     hit = shot.first_hit
     plain = hit.sure and hit.ball and len(hit.candidates) == 1 and not shot.concerns
     return Contacted(shot.start_s, shot.before, hit) if plain else None
+
+
+def _explained(scene: Scene, retries: int = 1) -> tuple[Scene, list[Contact], list[Event]]:
+    contacts = find_contacts(scene)
+    cushions = find_cushions(scene, contacts)
+    events = [*contacts, *cushions]
+    looser = scene.loosened({ball: [event.t_s for event in events if ball in event.balls] for ball in scene.courses})
+    return _explained(looser, retries - 1) if retries and looser is not scene else (scene, contacts, cushions)
+
+
+def _exits(draft: Shot, contacts: list[Contact]) -> Iterator[Event]:
+    """An object ball that nothing was seen to hit may have been taken away by a hand."""
+    struck = {CUE}.union(*(contact.balls for contact in contacts))
+    for event in draft.events:
+        yield event if draft.is_break or event.balls[0] in struck else replace(event, sure=False)
 
 
 def _moved(scene: Scene, path: BallPath, exits_s: dict[str, float]) -> bool:

@@ -1,16 +1,17 @@
 """Everything measured about one shot, ready to be explained."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.shots import BallPath
 from vision_ref.domain.table import Table
-from vision_ref.shots.course import Course, final_place, trace
+from vision_ref.shots.course import Course, Turn, final_place, loosened, trace
 from vision_ref.shots.pieces import Noise, measure_noise
 
 _WOBBLE_MM = 5.0
+_SHARP_MM_S = 200.0
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,22 @@ class Scene:
     def slack_s(self) -> float:
         """How far outside the gap between two samples an event may seem to lie."""
         return 0.35 * self.frame_s + 2 * self.noise.time_s
+
+    def unexplained(self, course: Course, events_s: list[float]) -> list[Turn]:
+        """Its sharp turns that none of these times of its events accounts for."""
+        turns = course.turns[1:] if course is self.white else course.turns
+        sharp = [turn for turn in turns if turn.after and turn.is_real and abs(turn.kick) > _SHARP_MM_S]
+        return [turn for turn in sharp if not any(turn.spans(t_s, self.slack_s) for t_s in events_s)]
+
+    def loosened(self, events_s: dict[str, list[float]]) -> "Scene":
+        """Any two samples make a piece. One that ends in a turn with no cause was not a real one."""
+        courses = dict(self.courses)
+        for course in self.movers:
+            turns = self.unexplained(course, events_s.get(course.ball, []))
+            doubtful = {piece for turn in turns for piece in (turn.before, turn.after) if piece and piece.samples == 2}
+            if doubtful:
+                courses[course.ball] = loosened(course, doubtful, self.noise, self.frame_s)
+        return self if courses == self.courses else replace(self, courses=courses)
 
 
 def build_scene(paths: tuple[BallPath, ...], table: Table, ball_mm: float) -> Scene:

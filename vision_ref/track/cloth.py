@@ -36,13 +36,20 @@ class Cloth:
         inset_mm, table = calibration.ball_mm / 2, calibration.table
         x_mm = np.clip(places.real, inset_mm, table.length_mm - inset_mm)
         y_mm = np.clip(places.imag, inset_mm, table.width_mm - inset_mm)
-        cells = (self._view.to_working(calibration.ball_px(np.stack([x_mm, y_mm], -1))) + 0.5) // CELL_PX
+        pixels = calibration.ball_px(np.stack([x_mm, y_mm], -1))
+        cells = (self._view.to_working(pixels) + 0.5) // CELL_PX
         columns, rows = np.clip(cells, 0, np.array(coarse.shape[1::-1]) - 1).astype(int).T
         seen, bare = coarse[rows, columns], np.maximum(self._terms(rows, columns) @ self._surface, 8)
         size = np.linalg.norm(bare, axis=1)
         brightness = (seen * bare).sum(1) / size**2
         hue_shift = np.linalg.norm(seen - brightness[:, None] * bare, axis=1) / np.maximum(size, 80)
-        return np.asarray((brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > _HUE_SHIFT))
+        unlike = (brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > _HUE_SHIFT)
+        return np.asarray(unlike | calibration.masked(pixels))
+
+    def on_bed(self, places: Places) -> NDArray[np.bool_]:
+        table, inset_mm = self._view.calibration.table, self._view.calibration.ball_mm / 2
+        along = np.abs(places.real - table.length_mm / 2) < table.length_mm / 2 - inset_mm
+        return np.asarray(along & (np.abs(places.imag - table.width_mm / 2) < table.width_mm / 2 - inset_mm))
 
     def _terms(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Floats:
         down, across = rows / self._view.bed.shape[0] - 0.5, columns / self._view.bed.shape[1] - 0.5

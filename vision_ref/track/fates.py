@@ -41,8 +41,8 @@ class Fate:
 
 def fate_of(ball: Track, scan: Scan, pockets: Pockets) -> Fate:
     unseen_s = scan.t_s - ball.seen_s
-    if not pockets.in_play(ball.place):
-        return _beyond_the_bed(ball, scan, pockets)
+    if (left := pockets.left_at(ball)) is not None:
+        return _beyond_the_bed(ball, left, scan, pockets)
     if unseen_s == 0:
         return Fate(State.RESTING if ball.resting else State.ROLLING, ball.still_since_s, ball.steady_place)
     if ball.resting and (unseen_s < REST_S or scan.hiding(ball.place) > 0.4) and not pockets.swallowed(ball):
@@ -50,9 +50,8 @@ def fate_of(ball: Track, scan: Scan, pockets: Pockets) -> Fate:
     return _out_of_sight(ball, scan, pockets)
 
 
-def _beyond_the_bed(ball: Track, scan: Scan, pockets: Pockets) -> Fate:
-    crossing = next((i for i in range(len(ball.samples) - 1, -1, -1) if pockets.in_play(ball.samples[i].place)), 0)
-    inside, outside = ball.samples[crossing], ball.samples[min(crossing + 1, len(ball.samples) - 1)]
+def _beyond_the_bed(ball: Track, left: int, scan: Scan, pockets: Pockets) -> Fate:
+    inside, outside = ball.samples[max(left - 1, 0)], ball.samples[left]
     pocket = pockets.mouth_at(ball.place)
     # One that runs along a rail may yet return.
     busy_s = outside.t_s if pocket else ball.seen_s if not ball.resting else ball.still_since_s
@@ -118,7 +117,7 @@ def _route_is_covered(places: list[complex], scan: Scan, pockets: Pockets) -> bo
         place
         for place in places
         if pockets.nearest(place)[1] > 1.6 * pockets.ball_mm
-        and all(abs(place - other.place) > 0.9 * pockets.ball_mm for other in scan.sightings)
+        and all(abs(place - other.place) > 0.9 * pockets.ball_mm for other in scan.sightings if other.score > 0.6)
     ]
     if not open_places:
         return False

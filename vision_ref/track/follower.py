@@ -10,7 +10,7 @@ from vision_ref.domain.plane import dot, heading
 from vision_ref.track.forecast import rebounded, rolled
 from vision_ref.track.matching import FASTEST_MM_S, Matcher, colour_cost
 from vision_ref.track.pockets import Pockets
-from vision_ref.track.scans import Scan
+from vision_ref.track.scans import Scan, Sighting
 from vision_ref.track.tracks import Track
 
 _STRAY_LIFE_S = 0.2
@@ -19,6 +19,7 @@ _STRAY_FRAMES, _STRAY_SCORE = 3, 0.4
 # A ball that is going to bounce out of a pocket does so within this time; later it is a hand that brings it back.
 _BOUNCE_OUT_S = 0.7
 _NO_REUNION = 12.0
+_HAND_NEAR = 0.1
 
 
 class Follower:
@@ -45,7 +46,8 @@ class Follower:
                 unpaired.append(track)
         for track, sighting, jolted in self._matcher.match(scan, unpaired, list(unclaimed), self.balls):
             del unclaimed[sighting]
-            track.add(scan.t_s, sighting, jolted)
+            if not self._is_half_hidden(track, sighting, scan):
+                track.add(scan.t_s, sighting, jolted)
         self.tracks = [track for track in self.tracks if track.id or scan.t_s - track.seen_s < _STRAY_LIFE_S]
         self.tracks += [Track.begin(scan.t_s, sighting, self._noise_mm) for sighting in unclaimed]
         self._reunite(scan, in_shot)
@@ -53,6 +55,17 @@ class Follower:
     def merge(self, ball: Track, stray: Track) -> None:
         ball.absorb(stray)
         self.tracks.remove(stray)
+
+    def _is_half_hidden(self, track: Track, sighting: Sighting, scan: Scan) -> bool:
+        """A hand over part of a resting ball shifts its measured centre; that is not a move."""
+        shift_mm = abs(sighting.place - track.steady_place)
+        if not (track.id and track.resting and self._noise_mm < shift_mm < 0.6 * scan.ball_mm):
+            return False
+        for other in self.balls:
+            reach_mm = 1.3 * scan.ball_mm + 0.08 * other.pace_mm_s
+            if other.pace_mm_s > 30 and scan.t_s - other.seen_s < 0.1 and abs(other.place - track.place) < reach_mm:
+                return False
+        return scan.crowding(track.steady_place) > _HAND_NEAR
 
     def _reunite(self, scan: Scan, in_shot: bool) -> None:
         """Between shots only the white is looked for, since it may have been struck out of sight."""
@@ -97,7 +110,7 @@ class Follower:
         """How hard it is to believe that the stray came from where this ball was last seen at rest."""
         ball_mm = self._matcher.ball_mm
         away = stray.samples[0].place - ball.place
-        if in_shot and abs(away) < 0.8 * ball_mm:
+        if abs(away) < 0.8 * ball_mm:
             return 2.0
         if stray.pace_mm_s > 100 and dot(heading(stray.velocity), heading(away)) > 0.96:
             return 3.0

@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from vision_ref.arrays import Floats
 from vision_ref.camera.calibration import Calibration
-from vision_ref.domain.balls import Ball, BallSet, kind_of
+from vision_ref.domain.balls import CUE, Ball, BallSet, kind_of
 from vision_ref.track.tracks import Track
 
 # From pixels in the present frame to a row of log-likelihoods for each, one for every id of the set.
@@ -18,6 +18,8 @@ Namer = Callable[[Floats], list[str | None]]
 
 # Views from earlier rests count for less, since a track may have changed balls in a cluster.
 _MEMORY = 0.6
+# Outweighs anything that looks can say.
+_DECLARED = 40.0
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Ledger:
         if not tracks:
             return
         for track, row in zip(tracks, examiner(np.array([track.last.pixel for track in tracks])), strict=True):
+            track.best_fit = float(row.max())
             row = row - np.logaddexp.reduce(row)
             track.look = row if track.look is None else 0.6 * track.look + 0.4 * row
 
@@ -66,6 +69,14 @@ class Ledger:
             elif track.id not in kept:
                 track.id = next(ball_id for ball_id in free if self._likeness(ball_id) == self._likeness(name))
                 free.remove(track.id)
+
+    def may_be_white(self, track: Track, balls: Sequence[Track]) -> bool:
+        """No other ball but the supposed white is paler."""
+        return all(min(other.colour) <= min(track.colour) for other in balls if other.id != CUE)
+
+    def declare_white(self, track: Track, balls: Sequence[Track]) -> None:
+        track.memory = np.where(np.array(self.ball_set.ids) == CUE, 0.0, -_DECLARED)
+        self.rename(balls)
 
     def spare_id(self, track: Track, named: Sequence[Track]) -> str | None:
         """The likeliest id that is not taken, unless the track looks nothing like it."""

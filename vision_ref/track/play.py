@@ -12,7 +12,7 @@ from vision_ref.track.ledger import Examiner, Ledger
 from vision_ref.track.pockets import Pockets
 from vision_ref.track.rack import rack_centre_share
 from vision_ref.track.scans import Scan
-from vision_ref.track.stock import looks_like_ball
+from vision_ref.track.stock import find_newcomers
 from vision_ref.track.strike import Strike
 from vision_ref.track.tracks import Track
 
@@ -124,9 +124,7 @@ class Play:
 
     def _settle_accounts(self, scan: Scan, examiner: Examiner) -> None:
         """Balls at rest that no track claims are lost ones, or were under the player from the start."""
-        spare = [stray for stray in self.follower.strays if looks_like_ball(stray, scan, self.pockets)]
-        self.ledger.examine(spare, examiner)
-        for stray in spare:
+        for stray in find_newcomers(self.follower.strays, scan, self.pockets, self.ledger, examiner):
             never_moved = abs(stray.samples[0].place - stray.place) < 0.3 * self.pockets.ball_mm
             was_hidden = never_moved and self.at_strike.hiding(stray.place) > 0.5
             lost = [ball for ball in self.stood if self._may_be(ball, stray, scan, was_hidden)]

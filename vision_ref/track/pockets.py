@@ -1,26 +1,26 @@
 """Where the bed ends and the pockets begin."""
 
-from dataclasses import dataclass
-
+from vision_ref.camera.calibration import Calibration
 from vision_ref.domain.plane import dot, heading
-from vision_ref.domain.table import Pocket, Table
+from vision_ref.domain.table import Pocket
 from vision_ref.track.tracks import Track
 
-# A ball falls when its centre is about this far short of a corner, or this far past the side noses.
-_CORNER_LIP_MM, _SIDE_LIP_MM = 16.0, 6.0
-# Tables differ, so a ball seen at rest is down only when it is this far past the nominal lip.
-_LIP_DOUBT_MM = 14.0
+# A hole is measured to a few millimetres, so a ball is down only when its centre is this far over the lip.
+_LIP_DOUBT_MM = 7.0
 # A ball's centre this near a pocket's centre is between the jaws.
 _MOUTH_MM = 125.0
 
 
-@dataclass(frozen=True)
 class Pockets:
-    table: Table
-    ball_mm: float
+    def __init__(self, calibration: Calibration) -> None:
+        self.table, self.ball_mm = calibration.table, calibration.ball_mm
+        holes = {pocket: calibration.hole(pocket) for pocket in Pocket}
+        self._holes = {pocket: (complex(*hole.centre_mm), hole.radius_mm) for pocket, hole in holes.items()}
+        self._centres = {pocket: complex(*self.table.pocket_mm(pocket)) for pocket in Pocket}
 
     def nearest(self, place: complex) -> tuple[Pocket, float]:
-        return self.table.nearest_pocket((place.real, place.imag))
+        pocket = min(self._centres, key=lambda pocket: abs(self._centres[pocket] - place))
+        return pocket, abs(self._centres[pocket] - place)
 
     def inset_mm(self, place: complex) -> float:
         return self.table.inset_mm((place.real, place.imag))
@@ -30,28 +30,46 @@ class Pockets:
         return heading(complex({"head": -1, "side": 0, "foot": 1}[end], -1 if side == "left" else 1))
 
     def past_lip_mm(self, place: complex, pocket: Pocket) -> float:
-        x_mm, y_mm = self.table.pocket_mm(pocket)
-        mouth = complex(min(max(x_mm, 0), self.table.length_mm), min(max(y_mm, 0), self.table.width_mm))
-        lip_mm = _SIDE_LIP_MM if pocket.startswith("side") else -_CORNER_LIP_MM
-        return dot(place - mouth, self.outwards(pocket)) - lip_mm
+        centre, radius_mm = self._holes[pocket]
+        beyond_centre = dot(place - centre, self.outwards(pocket)) > 0 and self.inset_mm(place) < 0
+        return radius_mm if beyond_centre else radius_mm - abs(place - centre)
 
     def mouth_at(self, place: complex) -> Pocket | None:
+        if self.inset_mm(place) > _MOUTH_MM:
+            return None
         pocket, distance_mm = self.nearest(place)
         return pocket if distance_mm < _MOUTH_MM else None
 
     def in_play(self, place: complex) -> bool:
-        inset_mm = self.inset_mm(place)
-        if inset_mm > self.ball_mm:
-            return True
         pocket = self.mouth_at(place)
         if pocket and self.past_lip_mm(place, pocket) > _LIP_DOUBT_MM:
             return False
-        return inset_mm > (-0.4 * self.ball_mm if pocket else -0.1 * self.ball_mm)
+        return self.inset_mm(place) > (-0.4 * self.ball_mm if pocket else -0.1 * self.ball_mm)
+
+    def left_at(self, ball: Track) -> int | None:
+        """The index of the sample at which a ball left the bed, if it has not come back.
+
+        Down in a pocket it can look as if it lay on the lip, so to be back it must be well clear of the hole.
+        """
+        index = None
+        for earlier in range(len(ball.samples) - 1, -1, -1):
+            place = ball.samples[earlier].place
+            if not self.in_play(place):
+                index = earlier
+            elif index is not None or not self._on_the_lip(place):
+                break
+        return index
 
     def swallowed(self, ball: Track) -> Pocket | None:
         """The pocket that a ball was in, or about to be in, when it was last seen."""
-        for place in (ball.place, ball.place + 0.02 * ball.velocity, ball.place + 0.04 * ball.velocity):
+        left = self.left_at(ball)
+        places = [ball.place + after_s * ball.velocity for after_s in (0.0, 0.02, 0.04)]
+        for place in places if left is None else [ball.samples[left].place, *places]:
             pocket = self.mouth_at(place)
             if pocket and self.past_lip_mm(place, pocket) > -0.3 * self.ball_mm:
                 return pocket
         return None
+
+    def _on_the_lip(self, place: complex) -> bool:
+        pocket = self.mouth_at(place)
+        return pocket is not None and self.past_lip_mm(place, pocket) > -0.6 * self.ball_mm

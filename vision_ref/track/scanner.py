@@ -10,6 +10,7 @@ from vision_ref.arrays import Floats, Image
 from vision_ref.camera.calibration import Calibration
 from vision_ref.track.cloth import Cloth
 from vision_ref.track.scans import Scan, Sighting
+from vision_ref.track.steady import Steadier
 from vision_ref.track.view import CELL_PX, View
 from vision_ref.video.frame import Frame
 
@@ -44,6 +45,7 @@ class Scanner:
         self._view = View(calibration, ball_px)
         self._standing: dict[Sighting, tuple[float, float]] = {}
         self._last: Scan | None = None
+        self._steadier: Steadier | None = None
         self._last_t_s = self._cloth_t_s = self._stir = 0.0
         self._frame_s = 1 / 30
         # The coarse picture as it was when each part was last looked at.
@@ -52,7 +54,8 @@ class Scanner:
     def scan(self, frame: Frame) -> Scan | None:
         """None for a frame that only repeats the one before."""
         working = self._view.working(frame.image)
-        coarse = self._view.coarse(working)
+        self._steadier = self._steadier or Steadier(self._view, working)
+        working, coarse = self._steadier.steadied(working)
         if self._last is None:
             self._look(working, coarse, [Box(0, 0, self._view.width_px, self._view.height_px)])
         else:
@@ -128,8 +131,9 @@ class Scanner:
     def _sightings(self, working: Image, rows: list[tuple[float, float, float]]) -> dict[Sighting, tuple[float, float]]:
         if not rows:
             return {}
-        pixels = self._view.to_source([row[:2] for row in rows])
-        places = self._calibration.ball_position_mm(pixels)
+        steady_px = np.array([row[:2] for row in rows])
+        places = self._calibration.ball_position_mm(self._view.to_source(steady_px))
+        pixels = self._view.to_source(self._steadier.unsteadied(steady_px) if self._steadier else steady_px)
         readout_s = min(_READOUT_SHARE * self._frame_s, _LONGEST_READOUT_S)
         half = round(0.25 * self._ball_px)
         sightings = {}

@@ -9,8 +9,9 @@ from vision_ref.track.cloth import Cloth
 
 Colour = tuple[float, ...]
 
-_CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
-_DISC = np.concatenate([[0], 0.3 * _CIRCLE[::2]])
+_CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24)
+_SURE_SCORE = 0.6
+_DISC = np.concatenate([[0], 0.3 * _CIRCLE[::3]])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,10 +39,14 @@ class Scan:
         return float(self.cloth.covered(self.coarse, place + self.ball_mm * _DISC).mean())
 
     def crowding(self, place: complex) -> float:
-        """The share of a ring around a ball that is neither cloth nor ball: a hand holding it, say."""
-        ring = place + 1.15 * self.ball_mm * _CIRCLE
-        covered = self.cloth.covered(self.coarse, ring)
+        """The share of the directions around a ball in which something reaches up to it: a hand holding it, say."""
+        rings = place + self.ball_mm * np.array([[1.1], [1.7]]) * _CIRCLE
+        covered = self.cloth.covered(self.coarse, rings.ravel()).reshape(rings.shape)
+        known = self.cloth.on_bed(rings)
         for other in self.sightings:
-            if 0.5 * self.ball_mm < abs(other.place - place) < 2.2 * self.ball_mm:
-                covered &= np.abs(ring - other.place) > 0.85 * self.ball_mm
-        return float(covered.mean())
+            if other.score > _SURE_SCORE and 0.8 * self.ball_mm < abs(other.place - place) < 2.6 * self.ball_mm:
+                known &= np.abs(rings - other.place) > 0.85 * self.ball_mm
+        # A ring of projected light, a shadow or the ball's own blur does not go on outwards, as an arm does.
+        beyond = covered[1] | ~known[1]
+        reaching = covered[0] & known[0] & (beyond | np.roll(beyond, 1) | np.roll(beyond, -1))
+        return float(reaching.sum() / max(known[0].sum(), len(_CIRCLE) / 2))

@@ -1,5 +1,7 @@
 """Keeping the list of balls true between shots, while hands take them away and put them down."""
 
+import math
+
 from vision_ref.domain.balls import Ball
 from vision_ref.domain.observations import Dropped
 from vision_ref.track.follower import Follower
@@ -10,16 +12,20 @@ from vision_ref.track.strike import DECIDE_S
 from vision_ref.track.tracks import Track
 
 _EXAMINE_EVERY_S = 1.0
-# With a hand close by, a detection may be a knuckle, so it has to be a better one.
-_BALL_SCORE, _CROWDED_BALL_SCORE, _CROWDED = 0.45, 0.75, 0.3
+# A detection with a hand or a shirt around it is not believed until they have gone.
+_BALL_SCORE, _CROWDED = 0.5, 0.3
+_BALL_FIT = math.log(0.03)
 _MOVED_MM = 12.0
 
 
-def looks_like_ball(stray: Track, scan: Scan, pockets: Pockets) -> bool:
-    if not (stray.resting and stray.seen_s == scan.t_s and pockets.in_play(stray.place)):
-        return False
-    score = stray.last.score
-    return score >= _CROWDED_BALL_SCORE or (score >= _BALL_SCORE and scan.crowding(stray.place) < _CROWDED)
+def find_newcomers(
+    strays: list[Track], scan: Scan, pockets: Pockets, ledger: Ledger, examiner: Examiner
+) -> list[Track]:
+    """Strays at rest on the bed, in the open, that look like balls of the set."""
+    resting = [s for s in strays if s.resting and s.seen_s == scan.t_s and s.last.score >= _BALL_SCORE]
+    in_the_open = [s for s in resting if pockets.in_play(s.place) and scan.crowding(s.place) < _CROWDED]
+    ledger.examine(in_the_open, examiner)
+    return [stray for stray in in_the_open if stray.best_fit > _BALL_FIT]
 
 
 class Stock:
@@ -40,7 +46,7 @@ class Stock:
         gone = [ball for ball in self._follower.balls if self._is_gone(ball, scan)]
         dropped = [drop for ball in gone if (drop := self._drop(ball, scan))]
         self._remove(gone)
-        newcomers = [stray for stray in self._follower.strays if looks_like_ball(stray, scan, self._pockets)]
+        newcomers = find_newcomers(self._follower.strays, scan, self._pockets, self._ledger, examiner)
         seen = [ball for ball in self._follower.balls if ball.seen_s == scan.t_s and ball.resting]
         moved = [ball for ball in seen if abs(ball.place - self._examined_at.get(ball, ball.place)) > _MOVED_MM]
         if newcomers or moved or scan.t_s - self._examined_s >= _EXAMINE_EVERY_S:
@@ -48,7 +54,7 @@ class Stock:
                 # A hand may have put another ball down in its place.
                 ball.look = ball.memory = None
             clear = [ball for ball in seen if ball.look is None or scan.crowding(ball.place) < _CROWDED]
-            self._ledger.examine(clear + newcomers, examiner)
+            self._ledger.examine(clear, examiner)
             self._examined_s = scan.t_s
             self._examined_at |= {ball: ball.place for ball in clear + newcomers}
             self._rename(scan, newcomers)

@@ -14,7 +14,7 @@ DECIDE_S = 0.7
 _SOFTEST_MM_S = 110.0
 _LEAST_TRAVEL_MM = 20.0
 # A cue covers a sixteenth or two of the ring around a ball; a hand covers more.
-_FREE_CROWDING, _ADDRESSED_CROWDING = 0.2, 0.4
+_FREE_CROWDING, _ADDRESSED_CROWDING = 0.13, 0.3
 
 
 @dataclass(frozen=True)

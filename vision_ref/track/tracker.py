@@ -38,7 +38,7 @@ class Tracker:
         self.expectation = Expectation()
         table, ball_mm = calibration.table, calibration.ball_mm
         pixel_mm = ball_mm / float(calibration.diameter_px(table.spot_mm(0.5)))
-        self._pockets = Pockets(table, ball_mm)
+        self._pockets = Pockets(calibration)
         self._ledger = Ledger(calibration, ball_set, name)
         matcher = Matcher(table, ball_mm, patterned=ball_set is not BallSet.RED_YELLOW)
         self._follower = Follower(matcher, self._pockets, max(_NOISE_PX * pixel_mm, _LEAST_NOISE_MM))
@@ -57,6 +57,11 @@ class Tracker:
     @property
     def in_shot(self) -> bool:
         return self._play is not None
+
+    @property
+    def is_idle(self) -> bool:
+        """No shot is under way, nor may one just have begun."""
+        return not self._play and not (self._scans and self._white_has_just_left(self._scans[-1]))
 
     def opening(self) -> Shot | None:
         """The shot so far, once: when an object ball has rolled for long enough to show how it was hit."""
@@ -99,7 +104,7 @@ class Tracker:
 
     def _watch_for_strike(self, scan: Scan, examiner: Examiner) -> list[Observation]:
         balls = self._follower.balls
-        white = next((ball for ball in balls if ball.id == CUE), None)
+        white = self._cued_ball(balls, scan) or next((ball for ball in balls if ball.id == CUE), None)
         if white is None or white.rest is None or (self._play and white.rested_until_s < self._play.strike.t_s + 0.5):
             return []
         others = [ball for ball in balls if ball is not white]
@@ -117,6 +122,17 @@ class Tracker:
             concerns = [Concern(ConcernKind.BALLS_MOVING, strike.t_s, ball.id) for ball in rolling[:1] if earlier]
             self._play = Play(strike, stood, self._scans[index], self._follower, self._ledger, self._pockets, concerns)
         return earlier
+
+    def _cued_ball(self, balls: list[Track], scan: Scan) -> Track | None:
+        """A pale ball that a cue sends off while the supposed white lies still is the white: renames it."""
+        if self._play or any(ball.id == CUE and not (ball.resting and ball.seen_s == scan.t_s) for ball in balls):
+            return None
+        for ball in (ball for ball in balls if not ball.resting and self._ledger.may_be_white(ball, balls)):
+            strike = find_strike(ball, [], self._scans)
+            if strike and strike.in_view and cue_behind(ball.rest or ball.place, strike, self._scans):
+                self._ledger.declare_white(ball, balls)
+                return ball
+        return None
 
     def _is_second_stroke(self, white: Track, others: list[Track], strike: Strike) -> bool:
         """The white had stopped and has set off again: was it the cue, or another ball?"""
@@ -153,8 +169,7 @@ class Tracker:
     def _take_stock(self, scan: Scan, examiner: Examiner) -> list[Observation]:
         for track in self._follower.tracks:
             track.forget_before(scan.t_s - _HISTORY_S)
-        balls = self._follower.balls
-        if any(ball.id == CUE and 0 < scan.t_s - ball.rested_until_s < DECIDE_S for ball in balls):
+        if self._white_has_just_left(scan):
             # It may just have been struck: leave the names as they are.
             return []
         seen: list[Observation] = [*self._stock.take(scan, examiner)]
@@ -165,6 +180,9 @@ class Tracker:
             seen.append((Racked if racked and not self._racked else Settled)(scan.t_s, self._reported))
             self._racked |= racked
         return seen
+
+    def _white_has_just_left(self, scan: Scan) -> bool:
+        return any(ball.id == CUE and 0 < scan.t_s - ball.rested_until_s < DECIDE_S for ball in self._follower.balls)
 
     def _is_new_layout(self, balls: list[Track]) -> bool:
         if self._reported is None or len(balls) != len(self._reported):

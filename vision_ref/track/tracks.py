@@ -43,6 +43,8 @@ class Track:
     # Log-likelihoods of each id of the set: from where it stands now, and from where it stood before.
     look: Floats | None = None
     memory: Floats | None = None
+    # How well the likeliest id explained its last look; a knuckle fits none.
+    best_fit: float = 0.0
     colour: Colour = field(init=False)
     born_s: float = field(init=False)
     still_since_s: float = field(init=False)
