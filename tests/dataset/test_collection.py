@@ -151,7 +151,7 @@ def test_an_overruled_shot_gives_more_frames_and_goes_with_its_match(clip, tmp_p
     shot = replace(clip.shots[0], first_hit=replace(clip.shots[0].first_hit, sure=False))
     collector, store = Collector(tmp_path, Setup()), Store(tmp_path)
     play(collector, clip, shot, 7)
-    collector.ruled(7, shot.start_s, {"verdict": "foul"}, overruled=True)
+    collector.ruled(7, shot.start_s, {"verdict": "foul", "player": "Ann"}, overruled=True)
     collector.close()
     samples, (record,) = store.samples(), store.shots(store.sources()[0].id)
     assert collector.problem is None and collector.kept == len(samples) > 4
@@ -159,6 +159,17 @@ def test_an_overruled_shot_gives_more_frames_and_goes_with_its_match(clip, tmp_p
     assert any(Reason.UNSURE in sample.reasons for sample in samples)
     assert (record.ruling, record.overruled) == ({"verdict": "foul"}, True)
     assert delete_match_frames(tmp_path, 7) == len(samples)
+
+
+def test_run_collects_when_asked_and_deleting_the_footage_deletes_the_frames(collected, clip, tmp_path, cli):
+    video = collected.sources()[0].recording
+    options = ["--collect", "--fast", "--exit-at-end", "--port", 0, "--data", tmp_path]
+    assert cli("run", "--source", video, *clip.arguments, *options).returncode == 0
+    store = Store(tmp_path)
+    (source,) = store.sources()
+    assert store.samples() and store.shots(source.id)[0].ruling
+    assert cli("footage", "delete", source.match, "--data", tmp_path).returncode == 0
+    assert store.samples() == store.sources() == []
 
 
 def feed_empty_table(collector):

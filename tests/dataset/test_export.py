@@ -54,7 +54,7 @@ def test_one_match_exports_and_says_that_nothing_is_held_out(tmp_path, cli):
     card = (tmp_path / "out" / "README.md").read_text()
     for text in (done.stdout, card):
         assert "no held-out match" in text
-        assert "1 frames that await checking are left out" in text
+        assert "Left out: 1 frame held for checking" in text
     assert "| model-labelled, not checked by a person | 3 |" in card
     described = yaml.safe_load((tmp_path / "out" / "data.yaml").read_text())
     assert len(list((tmp_path / "out" / described["val"]).iterdir())) == 3

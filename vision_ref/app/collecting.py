@@ -1,6 +1,5 @@
 """Collecting training frames, beside a live match and from recordings."""
 
-import hashlib
 import logging
 import secrets
 import shutil
@@ -17,7 +16,7 @@ from vision_ref.app.setup import Setup
 from vision_ref.camera.calibration import Calibration
 from vision_ref.dataset.candidates import Batch, Candidates
 from vision_ref.dataset.harvest import Harvest
-from vision_ref.dataset.samples import Origin, Source
+from vision_ref.dataset.samples import Origin, Source, source_id
 from vision_ref.dataset.store import Store, slug
 from vision_ref.detect.network import Network
 from vision_ref.domain.documents import Document
@@ -32,8 +31,6 @@ from vision_ref.video.frame import Frame
 _LEAST_FREE_BYTES = 1 << 30
 # Batches hold whole frames, so a slow machine drops them instead of queueing them.
 _MOST_WAITING = 2
-# Enough of a recording's start and end to know it again under another name.
-_FINGERPRINT_BYTES = 1 << 20
 
 
 class Collector:
@@ -132,14 +129,6 @@ class Collected:
     frames: int
     held: int
     shots: int
-
-
-def source_id(video: Path) -> str:
-    with video.open("rb") as file:
-        digest = hashlib.sha256(file.read(_FINGERPRINT_BYTES))
-        file.seek(max(video.stat().st_size - _FINGERPRINT_BYTES, 0))
-        digest.update(file.read())
-    return f"video-{digest.hexdigest()[:10]}"
 
 
 def collect_video(

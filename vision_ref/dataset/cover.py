@@ -75,4 +75,4 @@ class Cover:
         return self._within(ball.position_mm, diameters * self._ball_mm + ball.speed_mm_s * _HALF_EXPOSURE_S)
 
     def _within(self, point_mm: Point, reach_mm: float) -> Mask:
-        return np.abs(self._grid - complex(*point_mm)) < reach_mm
+        return np.asarray(np.abs(self._grid - complex(*point_mm)) < reach_mm)

@@ -14,6 +14,7 @@ from vision_ref.dataset.manifest import MANIFEST, manifest_of
 from vision_ref.dataset.selection import Selection
 from vision_ref.dataset.stats import card, split_note
 from vision_ref.dataset.store import save
+from vision_ref.dataset.wording import counted
 from vision_ref.domain.errors import InputError
 
 _WRITERS = {Format.YOLO: write_yolo, Format.COCO: write_coco, Format.MOT: write_mot, Format.JSONL: write_jsonl}
@@ -35,7 +36,7 @@ def export(selection: Selection, form: Format, out: Path) -> list[str]:
 
 def _why_empty(selection: Selection, form: Format) -> str:
     if selection.unchecked and not form.of_shots:
-        return f"All {selection.unchecked} frames await checking: run `vision-ref dataset label`, or add --unchecked."
+        return "Every frame is held for checking: run `vision-ref dataset label`, or add --unchecked."
     wanted = "shots" if form.of_shots else "frames"
     return f"There are no {wanted} in {selection.store.folder}: add some with `vision-ref dataset collect VIDEO`."
 
@@ -44,11 +45,11 @@ def _notes(selection: Selection, form: Format) -> Iterator[str]:
     yield split_note(selection)
     if not form.of_shots:
         if selection.unchecked:
-            yield f"{selection.unchecked} frames that await checking are left out (`vision-ref dataset label`)."
+            yield f"Left out: {counted(selection.unchecked, 'frame')} held for checking (`vision-ref dataset label`)."
         if doubtful := sum(sample.held is not None for sample in selection.samples):
-            yield f"{doubtful} frames await checking: balls in them may be unlabelled."
+            yield f"Balls may be unlabelled in {counted(doubtful, 'frame')} held for checking."
     if form is Format.MOT and (bare := sum(not has_recording(source) for source in selection.sources)):
-        yield f"{bare} sources have tracks but no pictures: they were collected live, or their recording has moved."
+        yield f"No pictures for {counted(bare, 'source')}: collected live, or the recording has moved."
 
 
 @contextmanager

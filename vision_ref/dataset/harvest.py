@@ -28,6 +28,8 @@ _CONTACT_S = 0.3
 # Frames are near-duplicates when no ball has moved this many diameters. The same layout later is under other light.
 _MOVED_DIAMETERS, _REMEMBERED, _REMEMBERED_S = 1.5, 40, 900.0
 _JPEG_QUALITY = 95
+# The rest of a ruling may name players, and data sets get shared.
+_RULING_KEYS = ("shooter", "verdict", "fouls", "state")
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class Harvest:
         record = self._store.shot(self._source, _shot_id(start_s))
         if record is None:
             return 0
+        ruling = {key: value for key, value in ruling.items() if key in _RULING_KEYS}
         self._store.save_shot(record.changed(ruling=ruling, overruled=overruled or record.overruled))
         return self._favour(record.id) if overruled and not record.overruled else 0
 

@@ -3,6 +3,7 @@
 import hashlib
 from datetime import UTC, datetime
 from enum import StrEnum
+from pathlib import Path
 from statistics import median
 from typing import Annotated, Literal, Self
 
@@ -12,6 +13,8 @@ from vision_ref.dataset.classes import CLASSES
 from vision_ref.domain.documents import Document
 
 MOST_LABELS = 500
+# Enough of a recording's start and end to know it again under another name.
+_FINGERPRINT_BYTES = 1 << 20
 # Every frame's file name holds its id, so that a frame is known again when a labelling tool hands it back.
 SAMPLE_ID = r"vr[0-9a-f]{16}"
 
@@ -132,6 +135,14 @@ class Sample(Record):
 
 def sample_id(picture: bytes) -> str:
     return "vr" + hashlib.sha256(picture).hexdigest()[:16]
+
+
+def source_id(video: Path) -> str:
+    with video.open("rb") as file:
+        digest = hashlib.sha256(file.read(_FINGERPRINT_BYTES))
+        file.seek(max(video.stat().st_size - _FINGERPRINT_BYTES, 0))
+        digest.update(file.read())
+    return f"video-{digest.hexdigest()[:10]}"
 
 
 class Source(Record):

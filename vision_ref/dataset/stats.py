@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from vision_ref.dataset.classes import CLASSES
 from vision_ref.dataset.samples import Author, Reason, Sample
 from vision_ref.dataset.selection import Selection
+from vision_ref.dataset.wording import counted
 from vision_ref.domain.documents import Document
 
 _BAR_WIDTH = 40
@@ -46,8 +47,8 @@ def _tally(values: Iterable[str], order: Sequence[str]) -> dict[str, int]:
 
 def summary(counts: Document) -> Iterator[str]:
     """The lines of `dataset stats`."""
-    yield f"{counts['frames']} frames, {counts['labels']} balls, {counts['shots']} shots."
-    yield f"{counts['checked']} frames were checked by a person, and {counts['held']} await checking."
+    yield _totals(counts)
+    yield f"Frames checked by a person: {counts['checked']}. Held for checking: {counts['held']}."
     width = max(len(source["id"]) for source in counts["sources"])
     yield f"\n{'Source':{width}}  Frames  Shots  Split  Name"
     for s in counts["sources"]:
@@ -58,6 +59,10 @@ def summary(counts: Document) -> Iterator[str]:
             for name, count in tally.items():
                 yield f"  {name:13}{count:7}  {'#' * math.ceil(_BAR_WIDTH * count / max(tally.values()))}"
     yield ""
+
+
+def _totals(counts: Document) -> str:
+    return ", ".join(counted(counts[f"{noun}s"], noun) for noun in ("frame", "label", "shot")) + "."
 
 
 def split_note(selection: Selection) -> str:
@@ -74,7 +79,7 @@ def card(selection: Selection, notes: Sequence[str]) -> str:
     columns = ("name", "origin", "table", "split", "frames", "shots", "credit")
     sections = [
         "# Pool data exported by vision-ref",
-        f"{counts['frames']} frames, {counts['labels']} labelled balls and {counts['shots']} shots.",
+        _totals(counts),
         *notes,
         "## Sources",
         _table(columns, [[source[column] for column in columns] for source in counts["sources"]]),

@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,9 @@ from vision_ref.dataset.samples import Record, Sample, ShotRecord, Source
 from vision_ref.domain.errors import InputError
 
 _R = TypeVar("_R", bound=Record)
+
+# A scratch folder this old was left by a process that was killed.
+_ABANDONED_S = 2 * 24 * 3600
 
 
 class Store:
@@ -101,6 +105,9 @@ class Store:
     @contextmanager
     def _scratch(self) -> Iterator[Path]:
         (self.folder / "sources").mkdir(parents=True, exist_ok=True)
+        for left in self.folder.glob(".partial-*"):
+            if time.time() - left.stat().st_mtime > _ABANDONED_S:
+                shutil.rmtree(left, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=self.folder) as name:
             yield Path(name)
 

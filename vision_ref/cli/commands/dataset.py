@@ -1,7 +1,7 @@
 """`vision-ref dataset`: collect, check, exchange and count training data."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -9,8 +9,10 @@ import typer
 
 from vision_ref.cli import options
 from vision_ref.cli.options import DataOption, JsonOption, data_folder, print_json
+from vision_ref.cli.progress import progress_bar
 from vision_ref.dataset.choices import Format, SplitBy
 from vision_ref.dataset.classes import Detail, parse_class_map
+from vision_ref.dataset.wording import counted
 from vision_ref.domain.documents import Document
 
 _T = TypeVar("_T")
@@ -43,8 +45,9 @@ def collect(
     """Add the most instructive frames of recordings, labelled, with their shots."""
     from dataclasses import asdict
 
-    from vision_ref.app.collecting import collect_video, source_id
+    from vision_ref.app.collecting import collect_video
     from vision_ref.dataset.adopted import adopted_model
+    from vision_ref.dataset.samples import source_id
     from vision_ref.dataset.store import Store
     from vision_ref.match.config import make_config
     from vision_ref.video.reader import VideoFile
@@ -62,11 +65,14 @@ def collect(
             print(f"{path} was collected before, as {source_id(path)}.", file=sys.stderr)
             continue
         with VideoFile(path) as video:
-            frames = _progress(video, path.name, (video.duration_s or 0) * (video.fps or 0))
+            frames = _progress(video, "Watching", (video.duration_s or 0) * (video.fps or 0))
             done.append(collect_video(store, path, frames, setup, config, table_name))
         if video.warning:
             print(video.warning, file=sys.stderr)
-    lines = [f"{one.source}: {one.frames} frames from {one.shots} shots; {one.held} await checking." for one in done]
+    lines = [
+        f"{one.source}: {counted(one.frames, 'frame')} from {counted(one.shots, 'shot')}; {one.held} held for checking."
+        for one in done
+    ]
     report(as_json, {"sources": [asdict(one) for one in done]}, *lines or ["Nothing new was added."])
 
 
@@ -91,7 +97,7 @@ def export(
     classes: Annotated[Detail, typer.Option(case_sensitive=False, help="How finely balls are named.")] = Detail.NUMBER,
     split_by: SplitByOption = SplitBy.MATCH,
     hold_out: HoldOutOption = None,
-    unchecked: Annotated[bool, typer.Option("--unchecked", help="Include frames that await checking.")] = False,
+    unchecked: Annotated[bool, typer.Option("--unchecked", help="Include frames held for checking.")] = False,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -107,7 +113,7 @@ def export(
     )
     notes = exporting.export(chosen, form, out)
     counts = statistics(chosen)
-    what = f"{counts['shots']} shots" if form.of_shots else f"{counts['frames']} frames with {counts['labels']} balls"
+    what = counted(counts["shots"], "shot") if form.of_shots else counted(counts["frames"], "frame")
     report(as_json, counts | {"notes": notes}, f"Wrote {what} to {out}.", *notes)
 
 
@@ -130,8 +136,8 @@ def import_(
     report(
         as_json,
         asdict(done),
-        f"Added {done.added} frames ({done.held} await checking), corrected {done.corrected}; "
-        f"{done.unchanged} were there already. Left out {done.skipped_boxes} boxes that are not single balls.",
+        f"Added {counted(done.added, 'frame')} ({done.held} held for checking). Corrected: {done.corrected}. "
+        f"There already: {done.unchanged}. Boxes left out as not single balls: {done.skipped_boxes}.",
     )
 
 
@@ -175,7 +181,7 @@ def synth(
     kit = kit_for(setup.table, setup.balls) if table or balls else None
     samples = list(_progress(synthesise(Store(data_folder(data)), count, seed, kit), "Drawing", count))
     counts = {"source": samples[0].source, "frames": count, "labels": sum(len(sample.labels) for sample in samples)}
-    report(as_json, counts, f"Added {count} frames with {counts['labels']} balls, as {counts['source']}.")
+    report(as_json, counts, f"Added {counted(count, 'frame')} as {counts['source']}.")
 
 
 def delete(
@@ -186,7 +192,7 @@ def delete(
 
     store = Store(data_folder(data))
     found = store.source_named(source)
-    print(f"Deleted {found.id} and its {store.delete_source(found.id)} frames.")
+    print(f"Deleted {found.id} and its {counted(store.delete_source(found.id), 'frame')}.")
 
 
 def report(as_json: bool, document: Document, *lines: str) -> None:
@@ -196,11 +202,9 @@ def report(as_json: bool, document: Document, *lines: str) -> None:
         print(*lines, sep="\n")
 
 
-def _progress(items: Iterable[_T], title: str, total: float) -> Iterable[_T]:
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import track
-
-    if not sys.stderr.isatty():
-        return items
-    return track(items, escape(title), total or None, console=Console(stderr=True), transient=True)
+def _progress(items: Iterable[_T], title: str, total: float) -> Iterator[_T]:
+    with progress_bar(title) as progress:
+        for done, item in enumerate(items):
+            if progress:
+                progress(done, total or None)
+            yield item

@@ -8,7 +8,9 @@ import typer
 
 from vision_ref.cli.commands.dataset import HoldOutOption, SplitByOption, report
 from vision_ref.cli.options import DataOption, JsonOption, data_folder
+from vision_ref.cli.progress import progress_bar
 from vision_ref.dataset.choices import SplitBy
+from vision_ref.dataset.wording import counted
 from vision_ref.domain.errors import InputError
 
 if TYPE_CHECKING:
@@ -54,23 +56,21 @@ def train(
         raise InputError("There are no frames to train on: run `vision-ref dataset collect`, then `dataset label`.")
     tuning = Tuning(selection, steps, device.strip().lower(), threads)
     print(split_note(selection), file=sys.stderr)
+    frames = counted(len(selection.samples_in(TRAIN)), "frame")
     resuming = f", from step {tuning.progress.done}" if tuning.progress.done else ""
-    print(f"Training on {len(selection.samples_in(TRAIN))} frames ({tuning.device}){resuming}.", file=sys.stderr)
+    print(f"Training on {frames} ({tuning.device}){resuming}.", file=sys.stderr)
     _run_with_progress(tuning)
     trial = try_out(folder, selection, tuning.weights, tuning.progress.model_dump(mode="json", exclude={"done"}))
     report(as_json, trial.document(), *_verdict(trial))
 
 
 def _run_with_progress(tuning: "Tuning") -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    steps, watched = tuning.progress.steps, sys.stderr.isatty()
-    with Progress(console=Console(stderr=True), transient=True, disable=not watched) as bar:
-        task = bar.add_task("Cutting crops", total=steps, completed=tuning.progress.done)
+    steps = tuning.progress.steps
+    with progress_bar("Training") as progress:
         for step, loss in tuning.run():
-            bar.update(task, completed=step, description=f"Loss {loss:.3f}")
-            if not watched and step % max(steps // _LINES_OF_PROGRESS, 1) == 0:
+            if progress:
+                progress(step, steps)
+            if step % max(steps // _LINES_OF_PROGRESS, 1) == 0:
                 print(f"Step {step} of {steps}, loss {loss:.3f}", file=sys.stderr)
 
 

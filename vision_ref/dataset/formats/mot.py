@@ -1,5 +1,6 @@
 """Tracks in the MOTChallenge layout: a sequence for each shot, from its fitted paths."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
@@ -8,7 +9,7 @@ from vision_ref.camera.calibration import Calibration
 from vision_ref.camera.files import read_calibration
 from vision_ref.dataset.classes import Detail
 from vision_ref.dataset.layout import label_of, places_at
-from vision_ref.dataset.samples import Author, ShotRecord, Source
+from vision_ref.dataset.samples import Author, ShotRecord, Source, source_id
 from vision_ref.dataset.selection import Selection
 from vision_ref.domain.documents import read_shot
 from vision_ref.video.pictures import write_picture
@@ -18,16 +19,18 @@ _SAME_TIME_S = 1e-4
 
 
 def has_recording(source: Source) -> bool:
-    return source.recording is not None and Path(source.recording).is_file()
+    path = Path(source.recording or "")
+    return path.is_file() and source_id(path) == source.id
 
 
 def write_mot(selection: Selection, out: Path) -> None:
     for source in selection.sources:
-        pictures: dict[float, Path] = {}
+        pictures: dict[float, list[Path]] = defaultdict(list)
         for record in selection.store.shots(source.id):
             folder = out / selection.part_of(source.id) / f"{source.id}-{record.id}"
             _write_sequence(record, folder, selection.detail)
-            pictures |= {t_s: folder / "img1" / f"{n:06}.jpg" for n, t_s in enumerate(record.frames_s, 1)}
+            for number, t_s in enumerate(record.frames_s, 1):
+                pictures[t_s].append(folder / "img1" / f"{number:06}.jpg")
         if source.recording and has_recording(source):
             _write_pictures(Path(source.recording), pictures)
 
@@ -60,10 +63,9 @@ def _rows(record: ShotRecord, calibration: Calibration, detail: Detail) -> Itera
                 yield f"{number},{track},{edges},1,{kind},{int(place.seen)}\n"
 
 
-def _write_pictures(recording: Path, pictures: dict[float, Path]) -> None:
+def _write_pictures(recording: Path, pictures: dict[float, list[Path]]) -> None:
     last_s = max(pictures, default=0.0) + _SAME_TIME_S
     with VideoFile(recording) as video:
         for frame in takewhile(lambda frame: frame.t_s <= last_s, video):
-            if path := pictures.get(round(frame.t_s, 4)):
-                path.parent.mkdir(exist_ok=True)
+            for path in pictures.get(round(frame.t_s, 4), ()):
                 write_picture(path, frame.image)

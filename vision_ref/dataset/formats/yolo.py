@@ -117,7 +117,7 @@ def _class_reader(names: dict[int, str], class_map: dict[str, str]) -> Callable[
     meanings = map_classes(list(names.values()), class_map)
 
     def meaning(index: int) -> str:
-        name = names.get(index)
+        name = names.get(index) or None
         found = class_map.get(str(index)) if name is None else meanings.get(name)
         if found is None:
             raise InputError(unknown_class(str(index) if name is None else name))
