@@ -20,7 +20,7 @@ import numpy as np
 
 from vision_ref.arrays import Image
 from vision_ref.camera.files import save_calibration
-from vision_ref.dataset.comparison import score
+from vision_ref.dataset.comparison import Score, score, tally
 from vision_ref.dataset.samples import Sample, sample_id
 from vision_ref.dataset.store import Store
 from vision_ref.dataset.synth import true_sample
@@ -86,6 +86,14 @@ def labelled_frames(clip: Clip, video: Path) -> Iterator[tuple[Sample, Image]]:
                 yield true_sample(clip, frame.t_s, sample_id(b""), "truth"), frame.image
 
 
+def audit(clip: Clip, samples: list[Sample]) -> Score:
+    """Collected labels against the truth."""
+    return tally(
+        (true_sample(clip, s.t_s or 0, s.id, s.source), np.reshape([label.disc_px[:2] for label in s.labels], (-1, 2)))
+        for s in samples
+    )
+
+
 def measure(folder: Path, look: str, steps: int) -> None:
     clips = [film(pub_frame(seed, strokes=count).script, size_px=SIZE_PX) for seed, count in enumerate(STROKES, 1)]
     videos = [filmed(clip, LOOKS[look], folder / f"{look}-{n}.mp4") for n, clip in enumerate(clips, 1)]
@@ -93,9 +101,10 @@ def measure(folder: Path, look: str, steps: int) -> None:
     save_calibration(data / "table.json", clips[0].calibration)
     vision_ref("dataset", "collect", *videos[:2], "--calibration", data / "table.json", "--data", data)
     store = Store(data)
-    for source in store.sources():
+    for source, clip in zip(store.sources(), clips, strict=False):
         samples = store.samples(source.id)
-        print(f"{source.name}: {len(samples)} frames collected, {sum(bool(s.held) for s in samples)} held back")
+        ready = [sample for sample in samples if not sample.held]
+        print(f"{source.name}: {len(samples)} frames, {len(ready)} not held; their labels have {audit(clip, ready)}")
     started_s = time.monotonic()
     trial = vision_ref("train", "--steps", steps, "--threads", 1, "--device", "cpu", "--data", data)
     print(f"Training took {time.monotonic() - started_s:.0f} s: {json.dumps(trial)}")

@@ -4,13 +4,14 @@ import logging
 import secrets
 import shutil
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
 from queue import SimpleQueue
 
+from vision_ref.app.analyse import Progress, analyse
 from vision_ref.app.pipeline import Pipeline
 from vision_ref.app.setup import Setup
 from vision_ref.camera.calibration import Calibration
@@ -21,10 +22,8 @@ from vision_ref.dataset.store import Store, slug
 from vision_ref.detect.network import Network
 from vision_ref.domain.documents import Document
 from vision_ref.domain.errors import InputError
-from vision_ref.domain.observations import Observation, Sight
-from vision_ref.domain.shots import Shot
+from vision_ref.domain.observations import Observation
 from vision_ref.match.config import MatchConfig
-from vision_ref.match.video import rule_video
 from vision_ref.video.frame import Frame
 
 # The journal and the replays need the disk more.
@@ -129,43 +128,32 @@ class Collected:
     frames: int
     held: int
     shots: int
+    warnings: tuple[str, ...]
 
 
 def collect_video(
-    store: Store, video: Path, frames: Iterable[Frame], setup: Setup, rules: MatchConfig | None, table: str | None
+    store: Store, video: Path, setup: Setup, rules: MatchConfig | None, table: str | None, progress: Progress | None
 ) -> Collected:
     """The recording joins the store whole, or not at all."""
     _refuse_if_full(store)
-    pipeline, candidates, identity = Pipeline(setup), Candidates(), source_id(video)
-    seen: list[Observation] = []
+    candidates, identity = Candidates(), source_id(video)
     with store.staged() as stage:
         harvest = Harvest(stage, identity, setup.balls, Network(setup.model))
-        for frame, observations in _observed(frames, pipeline):
-            seen += observations
+
+        def watch(frame: Frame, observations: Sequence[Observation], pipeline: Pipeline) -> None:
             for batch in candidates.feed(frame, observations, pipeline.calibration, pipeline.in_shot):
                 harvest.take(batch)
-        if pipeline.calibration is None:
-            problems = [one.problem for one in seen if isinstance(one, Sight) and one.problem]
-            raise InputError(f"{video}: {problems[-1] if problems else 'No table was found: give --corners.'}")
-        shots = [one for one in seen if isinstance(one, Shot)]
-        rulings = rule_video(rules, seen, pipeline.calibration.table) if rules else []
-        for shot, ruling in zip(shots, rulings, strict=False):
+
+        analysis = analyse(video, setup, rules, progress, watch)
+        for shot, ruling in zip(analysis.shots, analysis.rulings, strict=True):
             if ruling:
                 harvest.ruled(shot.start_s, ruling, overruled=False)
-        name, table = video.name.encode(errors="replace").decode(), table or _table_name(pipeline.calibration, setup)
-        stage.save_source(
-            Source(id=identity, name=name, origin=Origin.VIDEO, table=table, recording=str(video.resolve()))
-        )
+        name, table = video.name.encode(errors="replace").decode(), table or _table_name(analysis.calibration, setup)
+        recording = str(video.resolve())
+        stage.save_source(Source(id=identity, name=name, origin=Origin.VIDEO, table=table, recording=recording))
     samples = store.samples(identity)
-    return Collected(identity, len(samples), sum(sample.held is not None for sample in samples), len(shots))
-
-
-def _observed(frames: Iterable[Frame], pipeline: Pipeline) -> Iterable[tuple[Frame, list[Observation]]]:
-    frame = None
-    for frame in frames:
-        yield frame, pipeline.feed(frame)
-    if frame:
-        yield frame, pipeline.finish()
+    held = sum(sample.held is not None for sample in samples)
+    return Collected(identity, len(samples), held, len(analysis.shots), analysis.warnings)
 
 
 def _table_name(calibration: Calibration, setup: Setup) -> str:

@@ -40,11 +40,15 @@ class Score:
 
 
 def score(network: Network, frames: Iterable[tuple[Sample, Image]]) -> Score:
+    looks = ((sample, _boxes(network, sample, image)) for sample, image in frames)
+    return tally((sample, boxes[boxes[:, 3] >= SURE_SCORE, :2]) for sample, boxes in looks)
+
+
+def tally(findings: Iterable[tuple[Sample, Floats]]) -> Score:
+    """Each frame's labels against the centres that were found in it."""
     balls = missed = false = 0
-    for sample, image in frames:
+    for sample, found_px in findings:
         truth = np.reshape([label.disc_px for label in sample.labels], (-1, 3))
-        boxes = _boxes(network, sample, image)
-        found_px = boxes[boxes[:, 3] >= SURE_SCORE, :2]
         apart = np.linalg.norm(truth[:, None, :2] - found_px, axis=2) > _FOUND_DIAMETERS * truth[:, 2:]
         hits = int((~apart[linear_sum_assignment(apart)]).sum())
         balls, missed, false = balls + len(truth), missed + len(truth) - hits, false + len(found_px) - hits

@@ -64,11 +64,10 @@ def collect(
         if store.has_source(source_id(path)):
             print(f"{path} was collected before, as {source_id(path)}.", file=sys.stderr)
             continue
-        with VideoFile(path) as video:
-            frames = _progress(video, "Watching", (video.duration_s or 0) * (video.fps or 0))
-            done.append(collect_video(store, path, frames, setup, config, table_name))
-        if video.warning:
-            print(video.warning, file=sys.stderr)
+        with progress_bar("Watching") as progress:
+            done.append(collect_video(store, path, setup, config, table_name, progress))
+        for warning in done[-1].warnings:
+            print(f"Warning: {warning}", file=sys.stderr)
     lines = [
         f"{one.source}: {counted(one.frames, 'frame')} from {counted(one.shots, 'shot')}; {one.held} held for checking."
         for one in done
@@ -202,9 +201,9 @@ def report(as_json: bool, document: Document, *lines: str) -> None:
         print(*lines, sep="\n")
 
 
-def _progress(items: Iterable[_T], title: str, total: float) -> Iterator[_T]:
+def _progress(items: Iterable[_T], title: str, total: int) -> Iterator[_T]:
     with progress_bar(title) as progress:
         for done, item in enumerate(items):
             if progress:
-                progress(done, total or None)
+                progress(done, total)
             yield item
