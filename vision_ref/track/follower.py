@@ -8,18 +8,21 @@ from scipy.optimize import linear_sum_assignment
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.plane import dot, heading
 from vision_ref.track.forecast import rebounded, rolled
-from vision_ref.track.matching import FASTEST_MM_S, Matcher, colour_cost
+from vision_ref.track.matching import FASTEST_MM_S, WORST_COLOUR, Matcher, colour_cost
 from vision_ref.track.pockets import Pockets
 from vision_ref.track.scans import Scan, Sighting
 from vision_ref.track.tracks import Track
 
 _STRAY_LIFE_S = 0.2
 # A stray is believed after this many frames, and only while its detections are this good.
-_STRAY_FRAMES, _STRAY_SCORE = 3, 0.4
+_STRAY_FRAMES, _STRAY_SCORE = 3, 0.55
 # A ball that is going to bounce out of a pocket does so within this time; later it is a hand that brings it back.
 _BOUNCE_OUT_S = 0.7
 _NO_REUNION = 12.0
-_HAND_NEAR = 0.1
+_HAND_NEAR, _HELD = 0.1, 0.4
+_ROLLING_MM_S = 100.0
+# Blur and half-hiding pass sooner than this.
+_POOR_FOR_S = 0.6
 
 
 class Follower:
@@ -50,11 +53,21 @@ class Follower:
                 track.add(scan.t_s, sighting, jolted)
         self.tracks = [track for track in self.tracks if track.id or scan.t_s - track.seen_s < _STRAY_LIFE_S]
         self.tracks += [Track.begin(scan.t_s, sighting, self._noise_mm) for sighting in unclaimed]
+        for ball in self.balls:
+            if self._is_led_astray(ball, scan):
+                ball.fall_back()
         self._reunite(scan, in_shot)
 
     def merge(self, ball: Track, stray: Track) -> None:
         ball.absorb(stray)
         self.tracks.remove(stray)
+
+    def _is_led_astray(self, ball: Track, scan: Scan) -> bool:
+        if ball.fallback is None or scan.t_s - ball.fallback.seen_s < _POOR_FOR_S:
+            return False
+        if abs(ball.place - ball.fallback.place) < scan.ball_mm or not self._pockets.in_play(ball.place):
+            return False
+        return scan.crowding(ball.place) > _HAND_NEAR
 
     def _is_half_hidden(self, track: Track, sighting: Sighting, scan: Scan) -> bool:
         """A hand over part of a resting ball shifts its measured centre; that is not a move."""
@@ -68,12 +81,14 @@ class Follower:
         return scan.crowding(track.steady_place) > _HAND_NEAR
 
     def _reunite(self, scan: Scan, in_shot: bool) -> None:
-        """Between shots only the white is looked for, since it may have been struck out of sight."""
-        lost = [ball for ball in self.balls if ball.seen_s < scan.t_s and (in_shot or ball.id == CUE)]
-        found = [stray for stray in self.strays if lost and self._believable(stray, scan)]
+        """Between shots a lost ball is looked for only along with the white, which may have been struck out of sight."""
+        lost = [ball for ball in self.balls if ball.seen_s < scan.t_s or ball.fallback]
+        if not lost or not (in_shot or any(ball.id == CUE for ball in lost)):
+            return
+        found = [stray for stray in self.strays if self._believable(stray, scan)]
         if not found:
             return
-        costs = np.array([[self._reunion_cost(ball, stray, scan, in_shot) for stray in found] for ball in lost])
+        costs = np.array([[self._reunion_cost(ball.fallback or ball, stray, scan) for stray in found] for ball in lost])
         costs = np.minimum(costs, _NO_REUNION)
         for row, column in zip(*linear_sum_assignment(costs), strict=True):
             if costs[row, column] < _NO_REUNION:
@@ -88,31 +103,37 @@ class Follower:
             and any(self._pockets.in_play(sample.place) for sample in (recent[0], recent[-1]))
         )
 
-    def _reunion_cost(self, ball: Track, stray: Track, scan: Scan, in_shot: bool) -> float:
-        table, ball_mm = self._matcher.table, self._matcher.ball_mm
-        first = stray.samples[0]
+    def _reunion_cost(self, ball: Track, stray: Track, scan: Scan) -> float:
+        first, ball_mm = stray.samples[0], self._matcher.ball_mm
         gap_s = stray.born_s - ball.seen_s
-        if gap_s < -0.07 or (self._pockets.swallowed(ball) and gap_s > _BOUNCE_OUT_S):
+        if gap_s < -0.07 or abs(first.place - ball.place) > FASTEST_MM_S * max(gap_s, 0.02) + ball_mm:
             return math.inf
-        gap_s = max(gap_s, 0.02)
-        distance_mm = abs(first.place - ball.place)
-        if distance_mm > FASTEST_MM_S * gap_s + ball_mm:
+        colour = colour_cost(
+            ball.colour, stray.last.colour, scan.cloth.colour, stray.pace_mm_s, self._matcher.patterned
+        )
+        if colour >= WORST_COLOUR:
             return math.inf
-        colour = colour_cost(ball.colour, stray.colour, scan.cloth.colour, stray.pace_mm_s, self._matcher.patterned)
-        if ball.resting:
-            return colour + self._departure_cost(ball, stray, scan, in_shot)
-        step = rolled(ball.velocity, gap_s)
-        miss_mm = min(abs(first.place - end) for end in (rebounded(ball.place, step, table, ball_mm), ball.place))
-        spread_mm = ball_mm + 0.4 * max(abs(step), stray.pace_mm_s * min(gap_s, 0.3))
-        return colour + min((miss_mm / spread_mm) ** 2, 7.0) + 8 * (scan.crowding(stray.place) > 0.4)
+        cost = colour + 6 * (1 - stray.last.score)
+        cost += self._departure_cost(ball, stray, scan) if ball.resting else self._arrival_cost(ball, stray, gap_s)
+        return math.inf if cost >= _NO_REUNION or scan.crowding(stray.place) > _HELD else cost
 
-    def _departure_cost(self, ball: Track, stray: Track, scan: Scan, in_shot: bool) -> float:
+    def _arrival_cost(self, ball: Track, stray: Track, gap_s: float) -> float:
+        """How hard it is to believe that a rolling ball has turned up as this stray."""
+        table, ball_mm, first = self._matcher.table, self._matcher.ball_mm, stray.samples[0].place
+        step = rolled(ball.velocity, max(gap_s, 0.02))
+        miss_mm = min(abs(first - end) for end in (rebounded(ball.place, step, table, ball_mm), ball.place))
+        cost = (miss_mm / (ball_mm + 0.4 * max(abs(step), stray.pace_mm_s * min(gap_s, 0.3)))) ** 2
+        if self._pockets.swallowed(ball):
+            return cost + 2 if gap_s < _BOUNCE_OUT_S and stray.pace_mm_s > _ROLLING_MM_S else math.inf
+        return min(cost, 7.0)
+
+    def _departure_cost(self, ball: Track, stray: Track, scan: Scan) -> float:
         """How hard it is to believe that the stray came from where this ball was last seen at rest."""
-        ball_mm = self._matcher.ball_mm
         away = stray.samples[0].place - ball.place
-        if abs(away) < 0.8 * ball_mm:
+        if abs(away) < 0.8 * self._matcher.ball_mm:
             return 2.0
-        if stray.pace_mm_s > 100 and dot(heading(stray.velocity), heading(away)) > 0.96:
+        if stray.pace_mm_s < _ROLLING_MM_S:
+            return math.inf
+        if dot(heading(stray.velocity), heading(away)) > 0.96:
             return 3.0
-        left_in_view = scan.hiding(ball.place) < 0.4 and stray.born_s - ball.seen_s < 0.5
-        return 7.0 if in_shot and left_in_view and stray.pace_mm_s > 100 else math.inf
+        return 6.0 if stray.born_s - ball.seen_s < 0.5 and scan.hiding(ball.place) < 0.5 else math.inf

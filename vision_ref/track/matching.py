@@ -21,7 +21,7 @@ FASTEST_MM_S = 14000.0
 _UNSEEN, _STRAY_UNSEEN = 19.0, 15.5
 # Past this a moving ball's forecast is worthless, and it is found again as a stray.
 _LONGEST_GAP_S = 0.16
-_WORST_COLOUR = 7.0
+WORST_COLOUR = 7.0
 
 
 class Guess(NamedTuple):
@@ -57,7 +57,7 @@ def colour_cost(known: Colour, seen: Colour, cloth: Colour, speed_mm_s: float, p
     grey = sum(misfit) / 3
     hue = sum((m - grey) ** 2 for m in misfit)
     grey_spread, hue_spread = (38.0, 26.0) if patterned else (24.0, 20.0)
-    return min(((grey / grey_spread) ** 2 + hue / hue_spread**2) / 2, _WORST_COLOUR)
+    return min(((grey / grey_spread) ** 2 + hue / hue_spread**2) / 2, WORST_COLOUR)
 
 
 @dataclass(frozen=True)
@@ -87,14 +87,14 @@ class Matcher:
         speed = max(abs(sighting.place - track.place) / (scan.t_s - track.seen_s), track.pace_mm_s)
         patterned = self.patterned and track.id != CUE
         colour = colour_cost(track.colour, sighting.colour, scan.cloth.colour, speed, patterned)
-        return colour * (1.0 if track.id else 0.5) + 2 * (1 - sighting.score)
+        return colour * (1.0 if track.id else 0.5) + 4 * (1 - sighting.score)
 
     def _threat_mm_s(self, ball: Track, scan: Scan, unpaired: list[Track], sightings: list[Sighting]) -> float:
         """How fast this ball may be moving now."""
         if scan.t_s - ball.seen_s > _LONGEST_GAP_S or ball not in unpaired:
             return 0.0
         if ball.id == CUE and ball.rest is not None and scan.t_s - ball.rested_until_s < 0.1:
-            stayed = any(abs(sighting.place - ball.rest) < 0.25 * self.ball_mm for sighting in sightings)
+            stayed = any(abs(s.place - ball.rest) < 0.25 * self.ball_mm and s.score > 0.75 for s in sightings)
             if not stayed:
                 return FASTEST_MM_S if ball.resting else 3 * ball.pace_mm_s
         return ball.pace_mm_s * (1.6 if ball.jolted else 1.2)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.events import Event, EventKind
@@ -49,6 +50,7 @@ class Play:
     def is_over(self, scan: Scan) -> bool:
         if scan.t_s - self.strike.t_s > _LONGEST_S:
             return True
+        self._drop_phantoms(scan)
         if any(b.seen_s == scan.t_s and not b.resting and self.pockets.in_play(b.place) for b in self.stood):
             return False
         fates = {ball: fate_of(ball, scan, self.pockets) for ball in self.stood}
@@ -134,10 +136,7 @@ class Play:
                 self.follower.merge(owner, stray)
             elif was_hidden and (ball_id := self.ledger.spare_id(stray, [*self.stood])):
                 stray.id, self.stood[stray] = ball_id, stray.steady_place
-        for ball in list(self.stood):
-            if self._was_never_there(ball, scan):
-                del self.stood[ball]
-                self.follower.tracks.remove(ball)
+        self._drop_phantoms(scan)
 
     def _may_be(self, ball: Track, stray: Track, scan: Scan, was_hidden: bool) -> bool:
         fate = fate_of(ball, scan, self.pockets)
@@ -148,11 +147,20 @@ class Play:
             return not was_hidden and stray.born_s < fate.t_s + 0.7
         return fate.state is not State.COVERED and not was_hidden
 
-    def _was_never_there(self, ball: Track, scan: Scan) -> bool:
-        """A knuckle that passed for a ball: gone with the hand, though no ball came near it."""
-        if ball.id == CUE or fate_of(ball, scan, self.pockets).state is not State.MISSING:
-            return False
-        return self.at_strike.crowding(self.stood[ball]) > 0.25 and scan.t_s - ball.born_s < 20 and ball.memory is None
+    def _drop_phantoms(self, scan: Scan) -> None:
+        """A knuckle that passed for a ball goes off with the hand, though no ball has come near it."""
+        for ball in [ball for ball in self.stood if not ball.proven and ball.id != CUE]:
+            stood, reach_mm = self.stood[ball], 1.5 * self.pockets.ball_mm
+            gone = abs(ball.place - stood) > reach_mm / 3 or (ball.seen_s < scan.t_s - 0.3 and scan.hiding(stood) < 0.3)
+            if not gone or self.at_strike.crowding(stood) == 0:
+                continue
+            runs = [other.since(self.strike.t_s) for other in self.stood if other.proven or other.id == CUE]
+            steps = [step for run in runs for step in pairwise(run) if step[0].t_s < ball.rested_until_s + 0.3]
+            if any(abs(a.place - stood) < reach_mm + abs(b.place - a.place) and a.place != b.place for a, b in steps):
+                ball.proven = True
+            else:
+                del self.stood[ball]
+                self.follower.tracks.remove(ball)
 
     def _correct_ids(self, fates: dict[Track, Fate], scan: Scan, examiner: Examiner, is_break: bool) -> None:
         moved = [ball for ball in fates if ball.look is None]

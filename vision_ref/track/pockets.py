@@ -56,7 +56,7 @@ class Pockets:
             place = ball.samples[earlier].place
             if not self.in_play(place):
                 index = earlier
-            elif index is not None or not self._on_the_lip(place):
+            elif not self._on_the_lip(place):
                 break
         return index
 

@@ -11,7 +11,7 @@ from vision_ref.camera.calibration import Calibration
 from vision_ref.track.cloth import Cloth
 from vision_ref.track.scans import Scan, Sighting
 from vision_ref.track.steady import Steadier
-from vision_ref.track.view import CELL_PX, View
+from vision_ref.track.view import CELL_PX, MARGIN_MM, View
 from vision_ref.video.frame import Frame
 
 # From a picture to rows of u, v, diameter and score.
@@ -138,6 +138,8 @@ class Scanner:
         half = round(0.25 * self._ball_px)
         sightings = {}
         for (u, v, score), pixel, place in zip(rows, pixels.tolist(), places.tolist(), strict=True):
+            if self._calibration.table.inset_mm(place) < -MARGIN_MM:
+                continue
             column, row = max(round(u), 0), max(round(v), 0)
             colour = cv2.mean(working[max(row - half, 0) : row + half + 1, max(column - half, 0) : column + half + 1])
             lag_s = readout_s * (pixel[1] / self._calibration.camera.size_px[1] - 0.5)

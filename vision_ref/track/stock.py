@@ -14,6 +14,7 @@ from vision_ref.track.tracks import Track
 _EXAMINE_EVERY_S = 1.0
 # A detection with a hand or a shirt around it is not believed until they have gone.
 _BALL_SCORE, _CROWDED = 0.5, 0.3
+_PROOF_SCORE = 0.85
 _BALL_FIT = math.log(0.03)
 _MOVED_MM = 12.0
 
@@ -55,6 +56,8 @@ class Stock:
                 ball.look = ball.memory = None
             clear = [ball for ball in seen if ball.look is None or scan.crowding(ball.place) < _CROWDED]
             self._ledger.examine(clear, examiner)
+            for ball in clear + newcomers:
+                ball.proven = ball.proven or (ball.last.score > _PROOF_SCORE and scan.crowding(ball.place) == 0)
             self._examined_s = scan.t_s
             self._examined_at |= {ball: ball.place for ball in clear + newcomers}
             self._rename(scan, newcomers)

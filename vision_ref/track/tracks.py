@@ -1,5 +1,6 @@
 """The history of one thing that is being followed."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ REST_S = 0.2
 _STEP_MM, _STEP_S = 6.0, 0.15
 # Below this speed a ball is not smeared with the cloth's colour.
 _SHARP_MM_S = 500.0
+_GOOD_SHARE = 0.8
 
 
 class Sample(NamedTuple):
@@ -45,6 +47,11 @@ class Track:
     memory: Floats | None = None
     # How well the likeliest id explained its last look; a knuckle fits none.
     best_fit: float = 0.0
+    # It has been seen well, with nothing near it, so it is no knuckle.
+    proven: bool = False
+    # Itself as it was before a run of poor detections, which may be of a cue's tip or a glove instead.
+    fallback: "Track | None" = None
+    usual_score: float = field(init=False)
     colour: Colour = field(init=False)
     born_s: float = field(init=False)
     still_since_s: float = field(init=False)
@@ -52,7 +59,7 @@ class Track:
 
     def __post_init__(self) -> None:
         self.colour, self.born_s, self.still_since_s = self.last.colour, self.seen_s, self.seen_s
-        self._stand = [self.place]
+        self._stand, self.usual_score = [self.place], self.last.score
 
     @classmethod
     def begin(cls, t_s: float, sighting: Sighting, noise_mm: float) -> "Track":
@@ -89,6 +96,11 @@ class Track:
 
     def add(self, t_s: float, sighting: Sighting, jolted: bool = False) -> None:
         fresh = sighting is not self.last
+        if sighting.score >= _GOOD_SHARE * self.usual_score:
+            self.fallback = None
+        elif self.id and self.fallback is None:
+            self.fallback = copy(self)
+            self.fallback.samples, self.fallback._stand = list(self.samples), list(self._stand)
         self.samples.append(Sample(t_s, sighting))
         self.jolted = jolted
         if abs(sighting.place - self._stand[0]) > self.noise_mm:
@@ -103,10 +115,17 @@ class Track:
             self.velocity, self.pace_mm_s = 0j, 0.0
         else:
             self._measure_velocity()
-        if fresh and self.pace_mm_s < _SHARP_MM_S and sighting.score > 0.5:
+        if fresh and self.pace_mm_s < _SHARP_MM_S and self.fallback is None:
+            self.usual_score += 0.1 * (sighting.score - self.usual_score)
             self.colour = tuple(old + 0.15 * (new - old) for old, new in zip(self.colour, sighting.colour, strict=True))
 
+    def fall_back(self) -> None:
+        """Forgets the poor detections, but not what has been learnt meanwhile of which ball this is."""
+        if self.fallback:
+            vars(self).update(vars(self.fallback) | {"id": self.id, "look": self.look, "memory": self.memory})
+
     def absorb(self, stray: "Track") -> None:
+        self.fall_back()
         for t_s, sighting in stray.samples:
             if t_s > self.seen_s:
                 self.add(t_s, sighting)

@@ -10,7 +10,7 @@ from vision_ref.camera.calibration import Calibration
 # A coarse picture has one cell for this many working pixels each way: about four cells to a ball.
 CELL_PX = 4
 # Wide enough to see a ball into a pocket or over a rail.
-_MARGIN_MM = 130.0
+MARGIN_MM = 130.0
 
 
 class View:
@@ -18,7 +18,7 @@ class View:
 
     def __init__(self, calibration: Calibration, ball_px: float) -> None:
         self.calibration = calibration
-        outline_px = calibration.ball_px(self._outline_mm(_MARGIN_MM))
+        outline_px = calibration.ball_px(self._outline_mm(MARGIN_MM))
         size_px = np.array(calibration.camera.size_px)
         low = np.clip(np.floor(outline_px.min(0)), 0, size_px - 16).astype(int)
         high = np.clip(np.ceil(outline_px.max(0)), low + 16, size_px).astype(int)
@@ -27,7 +27,7 @@ class View:
         self._crop = slice(low[1], high[1]), slice(low[0], high[0])
         self._origin_px = low
         self._scale = np.array([self.width_px, self.height_px]) / (high - low)
-        self.surround = self._cells_within(_MARGIN_MM)
+        self.surround = self._cells_within(MARGIN_MM)
         self.bed = self._cells_within(-20.0)
 
     def working(self, image: Image) -> Image:
