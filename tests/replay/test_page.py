@@ -79,7 +79,8 @@ def test_a_split_hit_is_played_stepped_through_and_overruled(phone, tmp_path):
         ]:
             act()
             expected += step
-            assert (frame_named(phone), frame_shown(phone, images)) == (expected, expected)
+            assert frame_named(phone) == expected
+            wait_to_show(phone, images, expected)
 
         press(phone, "Overrule")
         phone.get_by_label("The shot was").select_option("5b")
@@ -89,6 +90,10 @@ def test_a_split_hit_is_played_stepped_through_and_overruled(phone, tmp_path):
         expect(phone.locator("#decision")).to_contain_text("The other ball moved first")
         phone.goto(review.url)
         expect(phone.locator("body")).to_contain_text("2 visits")
+
+
+def wait_to_show(phone, images, index):
+    wait_until(lambda: frame_shown(phone, images) == index, lambda: f"{frame_shown(phone, images)} is not {index}")
 
 
 def swipe(phone, across_px):

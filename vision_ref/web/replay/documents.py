@@ -1,12 +1,13 @@
 """What the replay page is sent."""
 
+import math
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
 from vision_ref.domain.documents import Document
 from vision_ref.web.replay.case import Case
 from vision_ref.web.replay.scene import Place, Scene
-from vision_ref.web.replay.words import call_text, event_text, evidence, telling_events
+from vision_ref.web.replay.words import call_text, event_text, evidence, standing_text, telling_events
 
 # A shot this new may have footage on its way to the disk.
 _SAVING = timedelta(seconds=20)
@@ -19,7 +20,7 @@ def summary_document(case: Case, footage: bool) -> Document:
         "number": case.number,
         "shooter": case.shooter,
         "verdict": case.ruling and case.ruling["verdict"],
-        "call": call_text(case.ruling),
+        "call": standing_text(case),
         "changed": call_text(case.ruling) != call_text(case.announced),
         "disputed": case.disputed,
         "footage": footage,
@@ -34,14 +35,13 @@ def replay_document(case: Case, scene: Scene) -> Document:
         (scene.shot.start_s, "strike", "Strike"),
         *((e.t_s, e.kind, event_text(e)) for e in telling_events(scene.shot)),
     ]
-    head_px, foot_px = (scene.calibration.ball_px(scene.calibration.table.spot_mm(share)) for share in (0, 1))
     return summary_document(case, scene.clip is not None) | {
         "announced": case.announced and call_text(case.announced),
         "lack": scene.lack,
         "remarks": [asdict(remark) for remark in case.remarks],
         "evidence": evidence(case, scene.shot),
         "table": asdict(scene.calibration.table) | {"ball_mm": scene.calibration.ball_mm},
-        "head_on_right": bool(head_px[0] - foot_px[0] > abs(head_px[1] - foot_px[1])),
+        "quarter_turns": _quarter_turns(scene),
         "size_px": scene.clip and scene.clip.crop.stored_px,
         "times_s": (scene.times_s - zero_s).round(6).tolist(),
         "strike_s": scene.shot.start_s - zero_s,
@@ -56,6 +56,13 @@ def replay_document(case: Case, scene: Scene) -> Document:
         "paths": {ball: list(map(_row, places)) for ball, places in scene.paths.items()},
         "tracks": {ball: list(map(_row, places)) for ball, places in scene.tracks.items()},
     }
+
+
+def _quarter_turns(scene: Scene) -> int:
+    """Clockwise, to lay the drawing as the table lies in the footage."""
+    head_px, foot_px = scene.calibration.ball_px([scene.calibration.table.spot_mm(share) for share in (0, 1)])
+    across_px, down_px = foot_px - head_px
+    return round(math.atan2(down_px, across_px) / (math.pi / 2)) % 4
 
 
 def _row(place: Place) -> list[float]:

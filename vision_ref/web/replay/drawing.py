@@ -16,6 +16,8 @@ _WHITE, _OBJECT, _INFERRED, _INK = (255, 255, 255), (255, 200, 98), (82, 203, 25
 _CLOSE_UP_BALLS = 6
 _CLOSE_UP_PX = 360
 _THUMBNAIL_PX = 240
+# A frame this near the contact shows both sides of it, so its neighbours are wanted too.
+_HALF_EXPOSURE_S = 0.004
 # OpenCV draws at a sixteenth of a pixel when asked.
 _SHIFT = 4
 _DASH_DEGREES = 30
@@ -82,9 +84,9 @@ def close_up(image: Image, scene: Scene, frame: int, side_px: int = _CLOSE_UP_PX
 
 def evidence_picture(scene: Scene) -> Image:
     """The frames on either side of the first contact, close up."""
-    before = scene.frame_at(scene.contact_s)
+    before, last = (scene.frame_at(scene.contact_s + way * _HALF_EXPOSURE_S) for way in (-1, 1))
     with scene.open() as video:
-        frames = list(enumerate(islice(video, before, before + 2), before))
+        frames = list(enumerate(islice(video, before, last + 2), before))
     if not frames:
         raise InputError(CUT_SHORT)
     panels = []

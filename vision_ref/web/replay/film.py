@@ -13,7 +13,7 @@ from vision_ref.video.writer import VideoWriter
 from vision_ref.web.replay.case import Case
 from vision_ref.web.replay.drawing import captioned, close_up, whole_view
 from vision_ref.web.replay.scene import CUT_SHORT, Scene
-from vision_ref.web.replay.words import call_text, event_text, telling_events
+from vision_ref.web.replay.words import event_text, standing_text, telling_events
 
 _USUAL_SLOWDOWN = 4
 _LONGEST_SIDE_PX = 1280
@@ -69,4 +69,4 @@ def _captions(case: Case, scene: Scene, index: int, slowdown: int) -> tuple[str,
     t_s = scene.times_s[index]
     latest = [event_text(event) for event in telling_events(scene.shot) if event.t_s <= t_s][-1:]
     clock = f"{t_s - scene.shot.start_s:+.3f} s, frame {index + 1}, 1/{slowdown} speed"
-    return f"Match {case.match}, shot {case.number}. {call_text(case.ruling)}", ". ".join([clock, *latest])
+    return f"Match {case.match}, shot {case.number}. {standing_text(case)}", ". ".join([clock, *latest])

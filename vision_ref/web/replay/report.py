@@ -9,7 +9,7 @@ from vision_ref.video.pictures import jpeg_bytes
 from vision_ref.web.replay.case import Case
 from vision_ref.web.replay.drawing import evidence_picture
 from vision_ref.web.replay.scene import Scene
-from vision_ref.web.replay.words import call_text, event_text, evidence, telling_events
+from vision_ref.web.replay.words import call_text, event_text, evidence, standing_text, telling_events
 
 _HEAD = """<!doctype html>
 <html lang="en">
@@ -41,7 +41,7 @@ def report_html(case: Case, scene: Scene, film: bytes | None) -> str:
         _tags("title", title),
         _tags("h1", title),
         _tags("p", f"{' v '.join(case.players)}. {case.rules}. {_when(case.at)}.{played_by}"),
-        _tags('p class="call"', call_text(case.ruling) + (" (disputed)" if case.disputed else "")),
+        _tags('p class="call"', standing_text(case) + (" (disputed)" if case.disputed else "")),
         _tags("p", *words["clauses"]),
         "<h2>Evidence</h2>",
         _tags('p class="doubts"', *words["doubts"]),

@@ -30,9 +30,13 @@ def ball_name(ball: str | None) -> str:
 
 def call_text(ruling: Document | None) -> str:
     if ruling is None:
-        return "Not counted"
+        return "No call"
     fouls = "; ".join(f"{foul['text'].rstrip('.')} (rule {foul['rule']})" for foul in ruling["fouls"])
     return _VERDICTS[ruling["verdict"]] + (f": {fouls}" if fouls else "")
+
+
+def standing_text(case: Case) -> str:
+    return "Struck out" if case.announced and not case.ruling else call_text(case.ruling)
 
 
 def event_text(event: Event) -> str:
@@ -96,7 +100,8 @@ def _findings(shot: Shot) -> Iterator[str]:
 
 def _candidate_text(letter: str, candidate: Candidate, shot: Shot) -> str:
     what = f"{ball_name(candidate.ball)} first" if candidate.ball else "no ball hit"
-    parts = [f"{letter}: {what}, {candidate.chance:.0%} likely"]
+    chance = "over 99%" if candidate.chance > 0.99 else "under 1%" if candidate.chance < 0.01 else None
+    parts = [f"{letter}: {what}, {chance or f'{candidate.chance:.0%}'} likely"]
     if candidate.t_s is not None:
         parts.append(f"{(candidate.t_s - shot.start_s) * 1000:.1f} ms after the strike")
     if candidate.white_mm is not None:

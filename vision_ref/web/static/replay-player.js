@@ -36,7 +36,7 @@ export class Player {
     this.readout = h("output", { "aria-live": "off" });
     this.views[0].stage.append(this.readout);
     for (const view of this.views) this.#swipeToStep(view.stage);
-    this.element = [h("div", { class: "views" }, this.views.map(view => view.stage)), this.#timeline(), this.#transport(), this.#events(), this.#switches()];
+    this.element = [h("div", { class: `views ${shot.quarter_turns % 2 ? "end-on" : ""}` }, this.views.map(view => view.stage)), this.#timeline(), this.#transport(), this.#events(), this.#switches()];
     this.#show(0);
     this.goTo(this.#frameAt(shot.strike_s - 0.5));
   }

@@ -2,10 +2,8 @@
 import { h, svg } from "./common.js";
 import { TableView } from "./table.js";
 
-// A close-up is this many balls high.
+// A close-up is this many balls across.
 const CLOSE_UP_BALLS = 5;
-// A portrait clip gets bars at its sides rather than the whole of a phone's screen.
-const NARROWEST_STAGE = 1.3;
 const SEEN = 5;
 
 class View {
@@ -19,9 +17,9 @@ class View {
       svg("g", { class: "rings" }, [...this.rings.values()]));
     this.lens = h("div", { class: "lens" }, layers);
     this.stage = h("div", { class: `stage ${kind}` }, this.lens);
-    this.aspect = Math.max(box[2] / box[3], NARROWEST_STAGE);
-    this.stage.style.aspectRatio = this.aspect;
-    this.zoom(false);
+    this.stage.style.setProperty("--aspect", box[2] / box[3]);
+    this.scale = 1;
+    this.focus = circle(shot.focus);
     new ResizeObserver(() => this.#sizePen()).observe(this.stage);
   }
 
@@ -49,11 +47,10 @@ class View {
     this.marks.style.setProperty("--pen", this.box[3] / (this.stage.clientHeight || 1) / this.scale);
   }
 
-  zoom(close, turned = false) {
-    const [left, top, width, height] = this.box, [x, y, r] = this.circle(this.shot.focus), way = turned ? 1 : -1;
-    this.scale = close ? height / (2 * r * CLOSE_UP_BALLS) : 1;
-    const across = (x - left - width / 2) / (height * this.aspect), down = (y - top - height / 2) / height;
-    this.lens.style.transform = close ? `scale(${this.scale}) translate(${way * across * 100}%, ${way * down * 100}%)` : "";
+  zoom(close) {
+    const [left, top, width, height] = this.box, [x, y, r] = this.focus;
+    this.scale = close ? Math.min(width, height) / (2 * r * CLOSE_UP_BALLS) : 1;
+    this.lens.style.transform = close ? `scale(${this.scale}) translate(${50 - 100 * (x - left) / width}%, ${50 - 100 * (y - top) / height}%)` : "";
     this.#sizePen();
   }
 
@@ -77,15 +74,19 @@ export class FootageView extends View {
 
 export class DrawingView extends View {
   constructor(shot) {
-    const element = svg("svg", { class: shot.head_on_right && "turned", role: "img", "aria-label": "The table from above" });
-    const table = new TableView(element, shot.table).crop();
-    super(shot, "drawing", element.getAttribute("viewBox").split(" ").map(Number), ([x, y]) => [x, y, shot.table.ball_mm / 2], element);
+    const element = svg("svg", { role: "img", "aria-label": "The table from above" }), degrees = 90 * shot.quarter_turns;
+    const table = new TableView(element, shot.table).crop(), { x, y, width, height } = element.viewBox.baseVal;
+    const turned = (x_mm, y_mm) => new DOMMatrix().rotate(degrees).transformPoint({ x: x_mm, y: y_mm });
+    const [a, b] = [turned(x, y), turned(x + width, y + height)];
+    const box = [Math.min(a.x, b.x), Math.min(a.y, b.y), Math.abs(a.x - b.x), Math.abs(a.y - b.y)];
+    element.append(svg("g", { transform: `rotate(${degrees})` }, [...element.children]));
+    element.setAttribute("viewBox", box.join(" "));
+    element.style.setProperty("--upright", `${-degrees}deg`);
+    super(shot, "drawing", box, ([x_mm, y_mm]) => [x_mm, y_mm, shot.table.ball_mm / 2], element);
+    const focus = turned(...this.focus);
+    this.focus = [focus.x, focus.y, this.focus[2]];
     table.overlay.append(this.marks);
     this.table = table;
-  }
-
-  zoom(close) {
-    super.zoom(close, this.shot.head_on_right);
   }
 
   show(frame) {
