@@ -14,6 +14,8 @@ from vision_ref.detect.training.samples import Mark, Sample, Trust
 from vision_ref.domain.balls import BLACK, CUE
 from vision_ref.video.pictures import read_picture
 
+# Whole videos, because the data sets' own splits put neighbouring frames on both sides.
+HELD_OUT = ("yt-TMr4sT47-Jc", "Recording-2025-02-08-025523_mp4")
 # Billiard Pool's boxes are this much wider than its balls.
 _BOX_SLACK = 1.25
 # Smaller balls, such as a snooker table's reds, run together in these pictures.
@@ -64,4 +66,4 @@ def _snooker_vision(labels: Path) -> Iterator[tuple[str, Sample]]:
         for u, v, across, down in (boxes * (width, height, width, height)).tolist()
     )
     video = re.sub(r"[-_]\d+_jpg$|(?<=vlcsnap).*", "", labels.stem)
-    yield video, Sample(cv2.resize(picture, (width, height)), marks)
+    yield video, Sample(np.asarray(cv2.resize(picture, (width, height)), np.uint8), marks)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import torch
 import typer
-from public_data import read_public
+from public_data import HELD_OUT, read_public
 
 from vision_ref.detect.network import Network
 from vision_ref.detect.training.crops import Crops, as_crop, cut_crops
@@ -23,8 +23,6 @@ from vision_ref.detect.training.samples import Sample, Trust
 from vision_ref.sim.stills.supply import rendered_samples
 
 HERE = Path(__file__).resolve().parent
-# Whole videos, because the data sets' own splits put neighbouring frames on both sides.
-HELD_OUT = ("yt-TMr4sT47-Jc", "Recording-2025-02-08-025523_mp4")
 _REPORT_STEPS = 500
 
 
@@ -59,14 +57,14 @@ class Recipe:
     def namer(self) -> None:
         draft, rng = Network(self.draft().with_suffix(".onnx")), np.random.default_rng(0)
         real = list(self._real_crops(draft))
-        fooling = itertools.chain(real, self._rendered_crops(draft, 15_000, seed=2))
+        fooling = itertools.chain(real, self._rendered_crops(draft, 8_000, seed=2))
         mix = [
-            (Patches.of(rendered_samples(self.scaled(60_000), seed=3, at_rest=True), rng), 0.84),
+            (Patches.of(rendered_samples(self.scaled(40_000), seed=3, at_rest=True), rng), 0.84),
             (Patches.of(_only(Trust.LOOSE, real), rng), 0.08),
             (Patches.of(_only(Trust.DECOY, fooling), rng), 0.08),
         ]
         model = new_namer()
-        _run(fit_namer(model, mix, self.scaled(22_000), 3e-3), "namer")
+        _run(fit_namer(model, mix, self.scaled(16_000), 3e-3), "namer")
         export_namer(model, self.out / "namer.onnx")
 
     def _rendered_crops(self, draft: Network, count: int, seed: int) -> Iterator[Sample]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -35,6 +36,7 @@ class Network:
         if len(given.shape) != 4 or given.shape[1] != 3 or notes.get("task") != "detect":
             raise InputError(f"{self.path} is not a detector exported by ultralytics: export one with format=onnx.")
         self._input = given.name
+        self._batch = given.shape[0] if isinstance(given.shape[0], int) else 1
         self._half = given.type == "tensor(float16)"
         self._fixed_px = tuple(given.shape[2:]) if all(isinstance(side, int) for side in given.shape[2:]) else None
         self._stride_px = int(notes.get("stride", 32))
@@ -47,14 +49,14 @@ class Network:
             padded_px = [-(-side // self._stride_px) * self._stride_px for side in picture.shape[:2]]
             return merge_boxes(self._boxes(_padded(picture, *padded_px), least_score))
         (rows, columns), tiles = self._fixed_px, []
-        for top in _tile_starts(picture.shape[0], rows):
-            for left in _tile_starts(picture.shape[1], columns):
-                tile = _padded(picture[top : top + rows, left : left + columns], rows, columns)
-                tiles.append(self._boxes(tile, least_score) + np.array([left, top, 0, 0]))
+        for (top, high, low), (left, first, last) in product(*map(_tiles, picture.shape[:2], self._fixed_px)):
+            tile = _padded(picture[top : top + rows, left : left + columns], rows, columns)
+            boxes = self._boxes(tile, least_score) + np.array([left, top, 0, 0])
+            tiles.append(boxes[((boxes[:, :2] > (first, high)) & (boxes[:, :2] < (last, low))).all(1)])
         return merge_boxes(np.concatenate(tiles))
 
     def _boxes(self, picture: Image, least_score: float) -> Floats:
-        blob = cv2.dnn.blobFromImage(picture, 1 / 255, swapRB=True)
+        blob = cv2.dnn.blobFromImages([picture] * self._batch, 1 / 255, swapRB=True)
         output = self._session.run(None, {self._input: blob.astype(np.float16) if self._half else blob})[0][0]
         if self._listed:
             rows = output[(output[:, 4] >= least_score) & np.isin(output[:, 5], self._ball_classes)].astype(float)
@@ -101,10 +103,14 @@ def _padded(picture: Image, rows: int, columns: int) -> Image:
     return np.asarray(cv2.copyMakeBorder(picture, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=_PADDING), np.uint8)
 
 
-def _tile_starts(length_px: int, tile_px: int) -> range:
-    """Tiles overlap, so that every ball is whole in one of them."""
+def _tiles(length_px: int, tile_px: int) -> list[tuple[int, float, float]]:
+    """Where each overlapping tile starts, and the span in which the balls that it finds are not cut by its edges."""
     overlap_px = min(2 * BALL_PX, tile_px // 2)
-    return range(0, max(length_px - overlap_px, 1), tile_px - overlap_px)
+    starts, rim_px = range(0, max(length_px - overlap_px, 1), tile_px - overlap_px), overlap_px * 0.4
+    return [
+        (start, start + rim_px if start else -math.inf, start + tile_px - rim_px if start != starts[-1] else math.inf)
+        for start in starts
+    ]
 
 
 def _as_onnx(model: Path) -> Path:

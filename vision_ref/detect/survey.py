@@ -70,7 +70,7 @@ class Surveyor:
         )
         points_mm = self.calibration.ball_position_mm(boxes[:, :2])
         on_table = np.array([self.on_table(point) for point in points_mm], bool)
-        return boxes[on_table & ~self.calibration.masked(boxes[:, :2])]
+        return np.asarray(boxes[on_table & ~self.calibration.masked(boxes[:, :2])])
 
     def on_table(self, point_mm: ArrayLike) -> bool:
         """Whether a ball seen here is in play: hanging in the jaws is, and lying in a pocket or on a rail is not."""

@@ -21,6 +21,8 @@ def load_ultralytics() -> ModuleType:
     # A settings folder of our own leaves the user's ultralytics settings alone.
     folder = user_cache_path("vision-ref", ensure_exists=True)
     os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_CONFIG_DIR=str(folder))
+    # A .pt is a pickle: let it build networks and nothing else.
+    os.environ.setdefault("ULTRALYTICS_SAFE_LOAD", "true")
     ultralytics = importlib.import_module("ultralytics")
     ultralytics.settings.update({"sync": False})
     return ultralytics

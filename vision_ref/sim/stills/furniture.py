@@ -121,6 +121,8 @@ class Rails:
                 side.box(-_FAR, edge, _FAR, -_FAR, ink)
         for side in pens:
             _furnish_rail(rng, side.moved((0, -cushion - wood / 2)), timber)
+        if rng.random() < 0.3:
+            _spot(rng, pen.moved((rng.uniform(-3, 3), rng.uniform(0, 0.4))), cloth)
         radius = rng.uniform(0.72, 1.3)
         centre = self.outward * (rng.uniform(0.2, 0.9) if self.corner else radius * rng.uniform(0.6, 1.2))
         if self.pocket:

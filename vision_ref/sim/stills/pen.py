@@ -25,7 +25,7 @@ _TO_LIGHT = ((np.arange(256) / 255) ** GAMMA).astype(np.float32)
 
 
 def pick(rng: Generator, choices: Sequence[Choice]) -> Choice:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -55,6 +55,10 @@ def shaded(ink: Ink, factor: float) -> Ink:
 
 def to_light(picture: Image) -> Light:
     return np.asarray(cv2.LUT(picture, _TO_LIGHT), np.float32)
+
+
+def coverage(mask: Image) -> Light:
+    return np.asarray(mask, np.float32) * np.float32(1 / 255)
 
 
 def mottle(rng: Generator, side_px: int, cells: int, depth: float) -> Light:

@@ -8,20 +8,37 @@ from numpy.random import Generator
 
 from vision_ref.arrays import Floats
 from vision_ref.sim.ball_look import Light
-from vision_ref.sim.stills.pen import WHITE, Ink, Pen, any_ink, dim, heading, hsv, mottle, pick, shaded, to_light
+from vision_ref.sim.stills.pen import (
+    WHITE,
+    Ink,
+    Pen,
+    any_ink,
+    coverage,
+    dim,
+    heading,
+    hsv,
+    mottle,
+    pick,
+    shaded,
+    to_light,
+)
 
 
 def draw_player(rng: Generator, pen: Pen, light: Light) -> Light:
     """Reaches towards the pen's origin from its +x side. Returns how much of each pixel is covered."""
     side_px = len(light)
     layer = pen.on(np.zeros((side_px, side_px, 4), np.uint8))
-    for part in pick(rng, ((_cue,), (_cue,), (_hand,), *[(_hand, _cue)] * 3, (_arm,), (_arm, _cue), (_head,))):
+    for part in pick(
+        rng, ((_cue,), (_cue,), (_hand,), *[(_hand, _cue)] * 3, (_arm,), (_arm, _cue), (_head,), (_back,))
+    ):
         part(rng, layer)
+    if rng.random() < 0.3:
+        _pattern(rng, layer)
     if rng.random() < 0.25:
         layer = layer.on(
-            np.asarray(cv2.blur(layer.picture, rng.integers(1, 2 + pen.unit_px / 2, 2).tolist()), np.uint8)
+            np.asarray(cv2.blur(layer.picture, rng.integers(1, 2 + int(pen.unit_px / 2), 2).tolist()), np.uint8)
         )
-    cover = layer.picture[..., 3].astype(np.float32) / 255
+    cover = coverage(layer.picture[..., 3])
     width_px = 1 + 2 * round(pen.unit_px * rng.uniform(0.1, 0.4))
     soft = np.asarray(cv2.blur(cover, (width_px, width_px)), np.float32)
     offset = np.column_stack([np.eye(2), rng.normal(0, 0.5 * pen.unit_px, 2)])
@@ -33,6 +50,26 @@ def draw_player(rng: Generator, pen: Pen, light: Light) -> Light:
     dim(body, roundness / np.maximum(cover, 0.2))
     light += body
     return cover
+
+
+def _back(rng: Generator, pen: Pen) -> None:
+    pen.disc(rng.normal((4, 0), 1), rng.uniform(3, 5, 2), pick(rng, (any_ink(rng), shaded(WHITE, 0.1))))
+    _pattern(rng, pen)
+
+
+def _pattern(rng: Generator, pen: Pen) -> None:
+    """Prints, badges, tattoos and creases, on whatever has been drawn."""
+    printed, inks = pen.on(pen.picture.copy()), (any_ink(rng), any_ink(rng), WHITE, _skin(rng))
+    for _ in range(rng.integers(3, 25)):
+        spot, ink = printed.moved(rng.normal((3, 0), 1.6), rng.uniform(0, math.tau)), pick(rng, inks)
+        style = rng.random()
+        if style < 0.35:
+            spot.disc((0, 0), (rng.uniform(0.1, 0.7), rng.uniform(0.08, 0.3)), ink)
+        elif style < 0.7:
+            spot.line(rng.normal(0, 0.5, (3, 2)), rng.uniform(0.05, 0.3), ink)
+        else:
+            spot.polygon(rng.normal(0, 0.4, (4, 2)), ink)
+    np.copyto(pen.picture, printed.picture, where=pen.picture[..., 3:] == 255)
 
 
 def _skin(rng: Generator) -> Ink:

@@ -12,7 +12,7 @@ from vision_ref.detect.training.samples import Mark, Sample, Trust
 from vision_ref.sim.ball_look import Light, Lighting, Sprite, random_orientation, shade_ball
 from vision_ref.sim.stills.ball_sets import PaintedBall, hang_lamps, paint_balls
 from vision_ref.sim.stills.furniture import Rails, cloth_ink, mark_cloth
-from vision_ref.sim.stills.pen import WHITE, Ink, Pen, dim, heading, log_uniform, mottle, pick, to_light, turn
+from vision_ref.sim.stills.pen import WHITE, Ink, Pen, coverage, dim, heading, log_uniform, mottle, pick, to_light, turn
 from vision_ref.sim.stills.players import draw_player, project_guides
 from vision_ref.sim.stills.sensor import photograph
 
@@ -20,7 +20,7 @@ from vision_ref.sim.stills.sensor import photograph
 _FINDABLE_SHARE, _TRACE_SHARE = 0.35, 0.08
 # In diameters: beyond this a streak's colour is mostly the cloth's.
 _NAMEABLE_STREAK = 0.8
-_LONGEST_STREAK = 3.2
+_LONGEST_STREAK = 3.6
 _DISC = np.array([(x, y) for x in np.linspace(-1, 1, 7) for y in np.linspace(-1, 1, 7) if x * x + y * y < 0.9])
 
 
@@ -61,7 +61,8 @@ def render_still(rng: Generator, side_px: int, ball_px: float, *, at_rest: bool 
     dim(light, mottle(rng, side_px, 3, rng.uniform(0, 0.25)))
     marks = [_mark(view, one, (front == index) * (1 - cover)) for index, one in enumerate(placed)]
     if in_pocket is not None:
-        marks.append(Mark(*view.pen.pixels(in_pocket).tolist(), diameter_px=ball_px, trust=Trust.IGNORE))
+        u_px, v_px = view.pen.pixels(in_pocket).tolist()
+        marks.append(Mark(u_px, v_px, ball_px, Trust.IGNORE))
     return Sample(photograph(rng, light, ball_px), tuple(filter(None, marks)))
 
 
@@ -119,7 +120,7 @@ def _apart(points: list[Floats]) -> Floats:
 def _place(rng: Generator, view: _View, points: Floats, longest_streak: float) -> list[_Placed]:
     moving_share, placed = pick(rng, (0, 0.3, 0.6, 0.9)), []
     for ball, point in zip(paint_balls(rng, len(points)), points, strict=True):
-        streak = heading(rng.uniform(0, math.tau)) * longest_streak * (0.05 + 0.95 * rng.random() ** 1.5)
+        streak = heading(rng.uniform(0, math.tau)) * longest_streak * (0.05 + 0.95 * rng.random() ** 1.2)
         others = points[(points != point).any(1)]
         ends = point + np.linspace(-0.5, 0.5, 5)[:, None, None] * streak
         clear = np.linalg.norm(others - ends, axis=-1).min(initial=1) > 0.85
@@ -180,7 +181,7 @@ def _draw_foreground(rng: Generator, view: _View, cloth: Ink, points: Floats, li
     cover = np.zeros(light.shape[:2], np.float32)
     if view.tilt > 0.6 and len(points) and rng.random() < 0.35:
         cover = _near_cushion(rng, view, cloth, points[-1], light)
-    if rng.random() < 0.42:
+    if rng.random() < 0.48:
         target = pick(rng, [*points[:4], rng.uniform(-view.reach, view.reach, 2) / 2])
         upright = Pen(view.pen.picture, view.pen.pixels(target), view.lens_px)
         cover = np.maximum(cover, draw_player(rng, upright.moved((0, 0), rng.uniform(0, math.tau)), light))
@@ -196,7 +197,7 @@ def _near_cushion(rng: Generator, view: _View, cloth: Ink, nearest: Floats, ligh
     Rails(corner=False, pocket=False).draw(rng, replace(pen, axes_px=pen.axes_px * (1, 0.6)), cloth)
     mask = pen.on(np.zeros(light.shape[:2], np.uint8))
     mask.box(-30, 0, 30, -30, WHITE)
-    cover = mask.picture.astype(np.float32) / 255
+    cover = coverage(mask.picture)
     light += (to_light(np.ascontiguousarray(layer.picture[..., :3])) - light) * cover[..., None]
     return cover
 

@@ -1,0 +1,88 @@
+"""Prints the card's figures for the shipped networks: `python models/measure.py FOLDER_OF_PUBLIC_DATA`."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+import numpy as np
+import typer
+from public_data import HELD_OUT, read_public
+
+from vision_ref.detect.looks import LOOKS
+from vision_ref.detect.naming import Namer
+from vision_ref.detect.network import Network
+from vision_ref.detect.patches import cut_patch
+from vision_ref.detect.survey import SURE_SCORE
+from vision_ref.detect.training.crops import as_crop, cut_crops
+from vision_ref.detect.training.samples import Mark, Sample, Trust
+from vision_ref.domain.balls import BallSet
+from vision_ref.sim.stills.supply import rendered_samples
+
+# In diameters.
+_MATCH = 0.6
+
+
+@dataclass
+class Tally:
+    network: Network = field(default_factory=Network)
+    namer: Namer = field(default_factory=lambda: Namer(BallSet.NUMBERED))
+    rates: dict[str, list[bool]] = field(default_factory=dict)
+    errors_px: list[float] = field(default_factory=list)
+
+    def add(self, crop: Sample) -> None:
+        boxes = self.network.locate(crop.picture, SURE_SCORE)
+        explained = np.zeros(len(boxes), bool)
+        for mark in crop.marks:
+            gaps_px = np.hypot(boxes[:, 0] - mark.u_px, boxes[:, 1] - mark.v_px)
+            near = gaps_px < _MATCH * mark.diameter_px
+            explained |= near
+            if mark.trust is not Trust.IGNORE:
+                self.rates.setdefault("found", []).append(near.any())
+                if near.any() and mark.looks:
+                    self._add_look(crop, mark, boxes[gaps_px.argmin()].tolist())
+                    self.errors_px += [gaps_px.min()] * (mark.trust is Trust.EXACT)
+        self.rates.setdefault("real", []).extend(explained)
+
+    def _add_look(self, crop: Sample, mark: Mark, box: list[float]) -> None:
+        look = LOOKS[self.namer.looks([cut_patch(crop.picture, *box[:3])]).argmax()]
+        self.rates.setdefault("pattern", []).append(look.pattern is mark.looks[0].pattern)
+        self.rates.setdefault("pattern and colour", []).append(look in mark.looks)
+
+
+def report(name: str, crops: Iterable[Sample]) -> None:
+    tally = Tally()
+    for crop in crops:
+        tally.add(crop)
+    print(f"{name}:", ", ".join(f"{what} {np.mean(good):.3f} of {len(good)}" for what, good in tally.rates.items()))
+    if tally.errors_px:
+        print(f"  median centre error {np.median(tally.errors_px):.2f} px")
+
+
+def report_speed(repeats: int = 200) -> None:
+    tally, crops = Tally(), [as_crop(sample).picture for sample in rendered_samples(4, seed=100)]
+    mosaic, patches = np.hstack(crops), [cut_patch(crop, 48, 48, 16) for crop in crops] * 4
+    start_s = time.process_time()
+    for _ in range(repeats):
+        tally.network.locate(mosaic)
+    middle_s = time.process_time()
+    for _ in range(repeats):
+        tally.namer.evidence(patches)
+    naming_ms = (time.process_time() - middle_s) / repeats / len(patches) * 1e3
+    print(
+        f"detector {(middle_s - start_s) / repeats / mosaic[..., 0].size * 1e9:.0f} ns a pixel, namer {naming_ms:.2f} ms a ball"
+    )
+
+
+def main(public: Path) -> None:
+    cv2.setNumThreads(1)
+    rng = np.random.default_rng(0)
+    held_out = (picture for video, picture in read_public(public) if video in HELD_OUT)
+    report("held-out videos", (crop for picture in held_out for crop in cut_crops(picture, 10, rng)))
+    report("unseen renders", map(as_crop, rendered_samples(1000, seed=100)))
+    report_speed()
+
+
+if __name__ == "__main__":
+    typer.run(main)
