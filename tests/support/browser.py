@@ -1,5 +1,6 @@
 """A real Chromium for the tests of the pages. Import both `browser` and `page`."""
 
+import os
 import shutil
 from urllib.parse import urlsplit
 
@@ -8,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"width": 390, "height": 844}
 TV = {"width": 1920, "height": 1080}
-PATIENCE_MS = 90_000
+PATIENCE_MS = 1000 * int(os.environ.get("PATIENCE_S", 90))
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 

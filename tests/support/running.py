@@ -1,5 +1,6 @@
 """The real `vision-ref run` in a process of its own."""
 
+import os
 import re
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import time
 
 import httpx
 
-PATIENCE_S = 180
+PATIENCE_S = int(os.environ.get("PATIENCE_S", 180))
 
 
 def wait_until(look, describe=str):

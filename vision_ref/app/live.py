@@ -15,6 +15,7 @@ from vision_ref.app.live_collecting import Collecting
 from vision_ref.app.lookout import Lookout
 from vision_ref.app.recording import Recorder
 from vision_ref.app.referee import Referee
+from vision_ref.app.replaying import replay_router
 from vision_ref.app.serving import pin_hint, say, serve_pages
 from vision_ref.app.setup import Setup
 from vision_ref.camera.files import default_calibration_path, load_calibration
@@ -28,6 +29,8 @@ from vision_ref.video.frame import Frame
 from vision_ref.video.reader import VideoFile
 from vision_ref.video.source import SourceLost
 from vision_ref.video.sources import display_name, open_source
+
+_PAGES = {"Scoreboard": "/", "Console": "/console", "Replay": "/replay"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,8 @@ def run_table(data: Path, settings: Settings, setup: Setup, playback: Playback, 
         if isinstance(feed, RecordingFeed) and not playback.opening:
             feed.skip_to_s = _place_in_recording(referee, feed)
         lookout = feed and Lookout(feed, setup, referee)
-        address = stack.enter_context(serve_pages(data, settings, referee, [], lookout))
+        replays = replay_router(data, journal, referee, lookout)
+        address = stack.enter_context(serve_pages(data, settings, referee, [replays], lookout))
         journal.reserve_space()
         if playback.opening:
             referee.command(playback.opening, referee.sitting.seen)
@@ -137,7 +141,7 @@ def _place_in_recording(referee: Referee, feed: RecordingFeed) -> float:
 def _greet(address: str, pin: str | None, referee: Referee) -> None:
     if referee.match_id and referee.sitting.calls:
         say(f"Resuming match {referee.match_id}, after {len(referee.sitting.calls)} calls.")
-    say("\n".join(filter(None, [f"Scoreboard: {address}/", pin, f"Console:    {address}/console"])))
+    say("\n".join(filter(None, [pin, *(f"{name + ':':<12}{address}{path}" for name, path in _PAGES.items())])))
 
 
 def _after_the_end(referee: Referee, playback: Playback, stop: threading.Event) -> None:

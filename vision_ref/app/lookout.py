@@ -111,7 +111,7 @@ class Lookout:
     def _is_fit(self, frame: Frame) -> bool:
         dropped, self._dropped = self.feed.dropped > self._dropped, self.feed.dropped
         was_blind = self._vigil.problem is not None
-        if self._vigil.admits(frame):
+        if self._vigil.admits(frame, in_shot=self._pipeline.in_shot):
             return True
         if problem := self._vigil.problem:
             if dropped and not was_blind:
@@ -145,8 +145,6 @@ class Lookout:
         self._balls = tuple(self._pipeline.balls)
         if self._handed_in.empty():
             self.calibration = self._pipeline.calibration
-        if self.feed.live and self._pipeline.in_shot and self.calibration:
-            self._vigil.follow(arrival.frame.t_s, self._balls, self.calibration.table)
         self._report(arrival.frame, observations)
         for shot in (seen for seen in observations if isinstance(seen, Shot)):
             self.meter.count_ruling(time.monotonic() - arrival.at_s + arrival.frame.t_s - shot.end_s)

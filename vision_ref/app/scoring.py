@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from vision_ref.app.commands import ScoringCommand
-from vision_ref.app.shot_list import shot_in_words
 from vision_ref.domain.balls import Ball
 from vision_ref.domain.documents import Document
 from vision_ref.domain.errors import InputError
@@ -59,6 +58,9 @@ class Scoring:
     def observe(self, observation: Observation, table: Table) -> Scored | None:
         if not isinstance(observation, Shot):
             return None
+        # It brings the whole pipeline with it, which listing matches has no need of.
+        from vision_ref.app.shot_list import shot_in_words
+
         return Scored(self, {"call": True, "summary": f"{shot_in_words(observation).capitalize()}."})
 
     def enter(self, command: ScoringCommand, numbers: Mapping[int, int]) -> Scored:

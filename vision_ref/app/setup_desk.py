@@ -11,6 +11,7 @@ import numpy as np
 from vision_ref.app.calibrating import calibration_for
 from vision_ref.app.lookout import Lookout
 from vision_ref.app.referee import Referee
+from vision_ref.calibrate.checkup import check_view
 from vision_ref.camera.calibration import Calibration
 from vision_ref.camera.files import save_calibration
 from vision_ref.domain.documents import Document
@@ -58,8 +59,6 @@ class SetupDesk:
             return self._adopt(replace(calibration.turned(), head_known=True))
 
     def check(self) -> Document:
-        from vision_ref.calibrate.checkup import check_view
-
         with self._alone():
             if len(frames := self._lookout.sample(_CHECK_S, _CHECK_BYTES)) < 2:
                 raise InputError("No pictures are coming to check: connect the camera.")

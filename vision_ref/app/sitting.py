@@ -120,12 +120,14 @@ class Sitting:
 
     @cached_property
     def calls(self) -> tuple[Call, ...]:
+        """In the order of play: a missed shot stands before the one that it was added to."""
         about = _by_target([*self.in_force, *(record for record in self.records if record.entry["kind"] == "dispute")])
-        return tuple(
-            Call(record, tuple(about.get(record.id, ())), self.scoring)
-            for record in self.records
-            if record.entry.get("call")
-        )
+        calls: list[Call] = []
+        for record in (record for record in self.records if record.entry.get("call")):
+            added = record.entry["kind"] == "add"
+            place = [call.record.id for call in calls].index(record.entry["target"]) if added else len(calls)
+            calls.insert(place, Call(record, tuple(about.get(record.id, ())), self.scoring))
+        return tuple(calls)
 
     @property
     def last_call(self) -> Call | None:

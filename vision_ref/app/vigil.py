@@ -1,14 +1,11 @@
 """Whether a live camera's frames are fit to referee on: not blank, not frozen, not too few."""
 
-import math
 from collections import deque
-from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from vision_ref.arrays import Image
-from vision_ref.domain.balls import Ball
-from vision_ref.domain.table import JAW_MM, Point, Table
 from vision_ref.video.frame import Frame
 
 # A ball can be struck, hit another and part from it in this long, so no call can rest on a longer gap.
@@ -17,8 +14,8 @@ LONGEST_GAP_S = 0.4
 _SLOWEST_FPS, _RATE_WINDOW_S = 12, 2.0
 # Compression can repeat a still table exactly, but only until the next key frame.
 _FROZEN_S = 6.0
-# A ball this fast rolls on for a few tenths of a second, unless it is dropping into a pocket.
-_ROLLING_MM_S = 40.0
+# Grey levels. Balls slow down before they stop, so a picture that changes this much and then not at all has stuck.
+_ABRUPT = 20
 # Good frames for this long end a blind spell, so that a struggling camera does not flicker in and out.
 _RECOVERY_S = 0.6
 # Grey levels. Blank is a picture of one tone: the light off, the lens covered, or a recorder's "no signal".
@@ -38,10 +35,9 @@ class Vigil:
     def __init__(self) -> None:
         self.problem: str | None = None
         self.frozen_for_s = 0.0
-        self._sample: Image | None = None
+        self._sample: Image = np.zeros(0, np.uint8)
         self._changed_s = 0.0
-        self._rolling = False
-        self._places: tuple[float, dict[str, Point]] = 0.0, {}
+        self._last_change = 0.0
         self._times_s: deque[float] = deque()
         self._good_s: float | None = None
         self._good_since_s: float | None = None
@@ -50,17 +46,8 @@ class Vigil:
         self.problem = problem
         self._good_since_s = self._good_s = None
 
-    def follow(self, t_s: float, balls: Sequence[Ball], table: Table) -> None:
-        """Takes the balls of a frame during a shot. While one of them has speed, the picture has to change."""
-        if self.frozen_for_s == 0:
-            was_s, was_mm = self._places
-            now_mm = {b.id: b.position_mm for b in balls if table.nearest_pocket(b.position_mm)[1] > JAW_MM}
-            steps_mm = [math.dist(was_mm[ball], now_mm[ball]) for ball in was_mm.keys() & now_mm.keys()]
-            self._rolling = max(steps_mm, default=0) > _ROLLING_MM_S * (t_s - was_s)
-            self._places = t_s, now_mm
-
-    def admits(self, frame: Frame) -> bool:
-        fault = self._fault(frame)
+    def admits(self, frame: Frame, *, in_shot: bool) -> bool:
+        fault = self._fault(frame, in_shot)
         if self._good_s is not None and frame.t_s - self._good_s > LONGEST_GAP_S:
             self.lose(fault or STALLED)
         if fault is None:
@@ -76,21 +63,23 @@ class Vigil:
         if self.problem == FROZEN or t_s - self._good_since_s >= _RECOVERY_S:
             self.problem = None
 
-    def _fault(self, frame: Frame) -> str | None:
+    def _fault(self, frame: Frame, in_shot: bool) -> str | None:
         slow, repeated = self._is_slow(frame.t_s), self._is_repeat(frame)
         if _is_blank(frame.image):
             return BLANK
-        if repeated and (self._rolling or self.problem == FROZEN or self.frozen_for_s > _FROZEN_S):
+        stuck = in_shot and self._last_change > _ABRUPT
+        if repeated and (stuck or self.problem == FROZEN or self.frozen_for_s > _FROZEN_S):
             return FROZEN
         return SLOW if slow else None
 
     def _is_repeat(self, frame: Frame) -> bool:
         sample = frame.image[::_SAMPLE_PX, ::_SAMPLE_PX, 1].copy()
-        repeated = self._sample is not None and np.array_equal(sample, self._sample)
-        if not repeated:
-            self._sample, self._changed_s, self._rolling = sample, frame.t_s, False
+        comparable = self._sample.shape == sample.shape
+        change = cv2.norm(sample, self._sample, cv2.NORM_INF) if comparable else 1.0
+        if change:
+            self._sample, self._changed_s, self._last_change = sample, frame.t_s, change
         self.frozen_for_s = frame.t_s - self._changed_s
-        return repeated
+        return not change
 
     def _is_slow(self, t_s: float) -> bool:
         """The one longest wait is left out, so that a stall is not mistaken for a slow camera."""

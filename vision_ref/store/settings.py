@@ -84,6 +84,8 @@ def load_settings(data: Path, file: Path | None = None, overrides: Mapping[str, 
     # House rules belong to their game, so a flag that names another game leaves the file's behind.
     same_game = _lower(given.get("rules")) in (None, _lower(stored.get("rules", "pub")))
     house = (stored.get("house", {}) if same_game else {}) | given.get("house", {})
+    if "corners" in given or "calibration" in given:
+        stored |= {"corners": None, "calibration": None}
     return _validate(stored | given | {"house": house}, "--")
 
 

@@ -53,7 +53,7 @@ def run(
     folder = options.data_folder(data)
     flags = {"source": source, "board": board, "host": host, "port": port, "trial": trial, "collect": collect}
     view = {"table": table, "balls": balls, "ball_mm": ball_mm, "corners": corners, "calibration": calibration}
-    game = {"model": model, "rules": rules, "house": _house_rules(house_rules or [])}
+    game = {"model": model, "rules": rules, "house": house_rules_by_name(house_rules or [])}
     given = load_settings(folder, settings_file, flags | view | game)
     model = given.model or adopted_model(folder)
     setup = options.make_setup(
@@ -88,7 +88,7 @@ def demo(
         run_demo(folder, {"board": board, "host": host, "port": port}, Playback(fast, exit_at_end), stop)
 
 
-def _house_rules(assignments: list[str]) -> dict[str, str]:
+def house_rules_by_name(assignments: list[str]) -> dict[str, str]:
     if bare := [text for text in assignments if "=" not in text]:
         raise InputError(f"--set {bare[0]} needs a value: write NAME=VALUE (see `vision-ref rules`).")
     return {name.strip(): value for name, _, value in (text.partition("=") for text in assignments)}

@@ -16,7 +16,7 @@ class Players {
     this.another = button("Another player", () => this.add(""));
     names.forEach(name => this.add(name));
     const toss = button("Toss a coin", () => this.toss());
-    this.element = [this.list, this.another, h("div", { class: "grid" }, field("Who breaks", this.breaker), field("Or leave it to chance", toss)), this.tossed];
+    this.element = [this.list, this.another, h("div", { class: "grid toss" }, field("Who breaks", this.breaker), toss), this.tossed];
   }
 
   add(name) {

@@ -5,6 +5,7 @@ import { draw, entitlements, groupName, inPlay, notices, progress, reasons, stan
 
 const CAMERA = { none: "No camera", starting: "Camera starting", ended: "Video ended" };
 const HURRY_S = 10;
+const LINE_UP_MM = 96;
 const LONG_NAME = 16;
 
 let state, view, balls = [], heard = null, connected = true, soundBlocked = false;
@@ -49,13 +50,14 @@ function showTable() {
   byId("blind").hidden = !state.halted;
   if (!view || Object.entries(state.table).some(([name, mm]) => view[name] !== mm)) view = new TableView(byId("table"), state.table).crop();
   view.markPocket(state.nomination);
-  view.showBalls(state.camera.status === "none" ? lineUp(state.on_table ?? []) : balls);
+  if (state.camera.status === "none") view.showBalls(lineUp(state.on_table ?? []), LINE_UP_MM);
+  else view.showBalls(balls);
 }
 
 // With no camera their places are not known, so the balls that are left stand in a row.
 function lineUp(ids) {
-  const { length_mm, width_mm, ball_mm } = state.table;
-  return ids.map((id, index) => ({ id, x_mm: length_mm / 2 + (index - (ids.length - 1) / 2) * ball_mm * 1.6, y_mm: width_mm / 2 }));
+  const { length_mm, width_mm } = state.table;
+  return ids.map((id, index) => ({ id, x_mm: length_mm / 2 + (index - (ids.length - 1) / 2) * LINE_UP_MM * 1.1, y_mm: width_mm / 2 }));
 }
 
 function show() {

@@ -84,11 +84,11 @@ export class TableView {
     for (const pocket of this.pockets) pocket.classList.toggle("marked", pocket.dataset.pocket === name);
   }
 
-  showBalls(balls) {
+  showBalls(balls, ball_mm = this.ball_mm) {
     const gone = new Set(this.shapes.keys());
     for (const { id, x_mm, y_mm } of balls) {
       if (!gone.delete(id)) this.shapes.set(id, this.balls.appendChild(ballShape(id)));
-      this.shapes.get(id).setAttribute("transform", `translate(${x_mm} ${y_mm}) scale(${this.ball_mm / 20})`);
+      this.shapes.get(id).setAttribute("transform", `translate(${x_mm} ${y_mm}) scale(${ball_mm / 20})`);
     }
     for (const id of gone) {
       this.shapes.get(id).remove();

@@ -11,7 +11,7 @@ export const verdict = name => h("span", { class: `verdict ${name}` }, VERDICTS[
 export const inPlay = state => state.winner == null && !state.match_over;
 
 export function progress(state) {
-  const length = state.race_to ? `first to ${state.race_to}` : state.best_of && `${state.best_of} in the match`;
+  const length = state.race_to ? `first to ${state.race_to}` : state.best_of > 1 && `${state.best_of} frames`;
   return [state.frame_number && `Frame ${state.frame_number}`, length].filter(Boolean).join(", ");
 }
 

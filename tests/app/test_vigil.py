@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from vision_ref.app import vigil as problems
+from vision_ref.app.vigil import Vigil
+from vision_ref.video.frame import Frame
+
+PICTURES = np.random.default_rng(1).integers(0, 255, (2, 90, 160, 3), np.uint8)
+
+
+class View:
+    def __init__(self):
+        self.vigil, self.t_s, self.count, self.in_shot = Vigil(), 0.0, 0, False
+        assert all(self.show(1))
+
+    def show(self, seconds, picture=None, fps=30):
+        """Whether each frame was admitted."""
+        admitted = []
+        for _ in range(round(seconds * fps)):
+            self.t_s, self.count = self.t_s + 1 / fps, self.count + (picture is None)
+            frame = Frame(self.t_s, PICTURES[self.count % 2] if picture is None else picture)
+            admitted.append(self.vigil.admits(frame, in_shot=self.in_shot))
+        return admitted
+
+    def freeze(self, seconds):
+        return self.show(seconds, PICTURES[self.count % 2])
+
+
+@pytest.mark.parametrize("picture", [PICTURES[0] // 25, np.full_like(PICTURES[0], 140)], ids=["dark", "one tone"])
+def test_a_blank_picture_is_never_looked_at_and_blinds_if_it_lasts(picture):
+    view = View()
+    assert not any(view.show(0.1, picture))
+    assert all(view.show(1))
+    assert not any(view.show(2, picture))
+    assert view.vigil.problem == problems.BLANK
+    assert view.show(1)[::29] == [False, True]
+
+
+def test_a_still_table_may_repeat_for_a_while_but_not_for_ever():
+    view = View()
+    assert all(view.freeze(5))
+    assert not view.freeze(3)[-1]
+    assert view.vigil.problem == problems.FROZEN
+    assert all(view.show(1))
+
+
+def test_a_freeze_during_a_shot_is_not_taken_for_the_balls_stopping():
+    view = View()
+    view.in_shot = True
+    assert not any(view.freeze(1))
+    assert view.vigil.problem == problems.FROZEN
+
+
+def test_balls_may_roll_to_a_stop_in_a_picture_that_has_no_noise():
+    view = View()
+    view.in_shot = True
+    assert all(view.show(1, PICTURES[view.count % 2] ^ 1))
+
+
+def test_a_slow_camera_is_blind_and_one_at_15_fps_is_not():
+    view = View()
+    assert all(view.show(5, fps=15))
+    assert not any(view.show(6, fps=8)[-24:])
+    assert view.vigil.problem == problems.SLOW
+    assert view.show(4)[-1]
+
+
+def test_a_gap_blinds_until_frames_have_flowed_again():
+    view = View()
+    view.t_s += 0.5
+    assert not any(view.show(0.5))
+    assert view.vigil.problem == problems.STALLED
+    assert view.show(0.5)[-1]

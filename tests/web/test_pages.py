@@ -1,0 +1,251 @@
+"""The pages, in Chromium, against the real referee. Set SCREENSHOTS to a folder to keep pictures of them."""
+
+# ruff: noqa: F811
+
+import os
+import queue
+import re
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import play
+from tests.support.browser import TV, browser, page  # noqa: F401
+from tests.support.camera import Camera
+from tests.support.running import PATIENCE_S, Running, wait_until
+from vision_ref.app.live import Playback, run_table
+from vision_ref.app.setup import Setup
+from vision_ref.camera.files import load_calibration
+from vision_ref.store.settings import FootageSettings, Settings
+from vision_ref.video.reader import VideoFile
+
+SCRIPT, FORMULA = "<script>alert(1)</script>", "=1+1"
+
+
+def look_at(screen, name):
+    """Nothing may spill off the side."""
+    assert screen.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    if folder := os.environ.get("SCREENSHOTS"):
+        screen.screenshot(path=Path(folder) / f"{name}.png", full_page=not screen.locator("dialog").count())
+
+
+def tap(screen, name):
+    screen.get_by_role("button", name=name, exact=isinstance(name, str)).click()
+
+
+def television(phone, url):
+    screen = phone.context.new_page()
+    screen.set_viewport_size(TV)
+    screen.goto(url)
+    return screen
+
+
+def start_match(phone, names, game=None):
+    tap(phone, "New match…")
+    if game:
+        phone.get_by_role("combobox", name="Game").select_option(game)
+    for number, name in enumerate(names, 1):
+        phone.get_by_role("textbox", name=f"Player {number}").fill(name)
+
+
+@contextmanager
+def video_shot_by_shot(data, capsys):
+    """`run` on the video, held before each shot until the test lets it go on, however slow the browser is."""
+    allowed, stop = queue.SimpleQueue(), threading.Event()
+    holds_s = [shot.start_s - 0.2 for shot in play.clip().shots]
+
+    def frames():
+        with VideoFile(play.video()) as video:
+            for frame in video:
+                if holds_s and frame.t_s > holds_s[0]:
+                    del holds_s[0]
+                    allowed.get(timeout=PATIENCE_S)
+                yield frame
+
+    settings, setup = (
+        Settings(port=0, footage=FootageSettings(record=False)),
+        Setup(calibration=play.calibration_file()),
+    )
+    thread = threading.Thread(target=run_table, args=(data, settings, setup, Playback(True, frames=frames()), stop))
+    thread.start()
+    try:
+        url = wait_until(lambda: re.search(r"http://[\d.:]+", capsys.readouterr().out))[0]
+        yield url, lambda: allowed.put(None)
+    finally:
+        stop.set()
+        for _ in holds_s:
+            allowed.put(None)
+        thread.join()
+
+
+def test_a_frame_is_played_from_video_to_a_winner(page, tmp_path, capsys):
+    with (
+        video_shot_by_shot(tmp_path, capsys) as (url, next_shot),
+        httpx.Client(base_url=url, trust_env=False) as client,
+    ):
+        tv = television(page, url)
+        page.goto(f"{url}/console")
+        start_match(page, [SCRIPT, FORMULA])
+        page.get_by_role("combobox", name="Length").select_option("race_to")
+        page.get_by_role("spinbutton", name="Frames").fill("1")
+        look_at(page, "phone-new-match")
+        tap(page, "Start the match")
+        expect(tv.locator(".player h2")).to_have_text([SCRIPT, FORMULA])
+        for line in play.JOINING:
+            seen = client.get("/api/state").json()["seen"]
+            client.post("/api/commands", json={"seen": seen, "kind": "play", "line": line}).raise_for_status()
+        expect(tv.locator("#table [data-ball]")).to_have_count(5)
+
+        next_shot()
+        expect(tv.locator("#call")).to_contain_text("potted a red")
+        expect(tv.locator("#table [data-ball]")).to_have_count(4)
+
+        next_shot()
+        expect(tv.locator("#call .verdict")).to_have_text("Review")
+        expect(tv.locator("[data-lamp=review]")).to_have_class("lamp lit")
+        look_at(tv, "tv-review")
+        look_at(page, "phone-review")
+        tap(page.locator("#question"), re.compile("^Legal"))
+        expect(tv.locator(".player.up h2")).to_have_text(FORMULA)
+
+        next_shot()
+        expect(page.locator("#last")).to_contain_text("rule 5b")
+        expect(tv.locator(".player.up .rights")).to_contain_text("Free shot2 visitsBall in hand in the D")
+        look_at(tv, "tv-foul")
+        look_at(page, "phone-foul")
+        tap(page, "Overrule: fair")
+        expect(tv.locator("#call")).to_contain_text("Overruled")
+        expect(tv.locator(".player.up .rights")).to_be_empty()
+
+        next_shot()
+        pocket = next(event.pocket for event in play.clip().shots[-1].events if event.pocket)
+        tap(page, f"{pocket} pocket")
+        expect(tv.locator(".pocket.marked")).to_have_attribute("data-pocket", pocket)
+        look_at(page, "phone-nominate")
+
+        next_shot()
+        expect(tv.locator(".player.won")).to_contain_text(f"Wins the match{SCRIPT}")
+        look_at(tv, "tv-winner")
+        tap(page, "Match sheet")
+        expect(page.locator("dialog tr").nth(1).locator("td")).to_have_text([SCRIPT, "4", "3", "0", "2"])
+        look_at(page, "phone-sheet")
+        assert f"'{FORMULA}," in client.get("/api/matches/1?format=csv").text
+        page.goto(url)
+        expect(page.locator(".player h2")).to_have_text([SCRIPT, FORMULA])
+        look_at(page, "phone-scoreboard")
+
+
+def test_dragged_corners_are_fitted_saved_and_checked(page, tmp_path):
+    still = play.clip().picture(0)
+    with Camera(still) as camera, Running(tmp_path, "--source", camera.url) as run:
+        page.set_viewport_size({"width": 1000, "height": 900})
+        page.goto(f"{run.url}/setup")
+        expect(page.get_by_role("status")).to_contain_text("The table fits")
+        box = page.get_by_role("button", name="Corner 1").bounding_box()
+        page.mouse.move(x := box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2)
+        page.mouse.down()
+        page.mouse.move(x + 9, y + 7)
+        page.mouse.up()
+        expect(page.locator(".outline.moved")).to_have_attribute("points", re.compile(r"\d"))
+        tap(page, "Fit to the handles")
+        expect(page.locator(".toast")).to_have_text("The calibration is saved.")
+        saved = tmp_path / "calibrations" / "table.json"
+        fitted_px, true_px = load_calibration(saved).corners_px, play.clip().calibration.corners_px
+        assert min(np.abs(np.roll(fitted_px, turn, axis=0) - true_px).max() for turn in (0, 2)) < 4
+
+        with page.expect_response("**/api/setup/turn"):
+            tap(page, "Swap the ends")
+        assert load_calibration(saved).corners_px == pytest.approx(np.roll(fitted_px, 2, axis=0), abs=1)
+        tap(page, "Check the picture")
+        expect(page.locator("#findings")).to_contain_text(re.compile("frame rate", re.IGNORECASE))
+        look_at(page, "setup")
+
+
+@pytest.fixture(scope="module")
+def by_hand(tmp_path_factory):
+    data = tmp_path_factory.mktemp("by-hand")
+    (data / "settings.toml").write_text('pin = "2468"\nname = "Table 2"\nshot_clock_s = 45')
+    with Running(data) as run:
+        yield run
+
+
+def unlocked_console(phone, run):
+    phone.goto(f"{run.url}/console")
+    tap(phone, "Mute")
+    for pin in ("1111", "2468"):
+        phone.get_by_role("textbox", name="PIN").fill(pin)
+        with phone.expect_response("**/api/unlock"):
+            tap(phone, "Unlock")
+        if pin == "1111":
+            expect(phone.locator("dialog")).to_contain_text("That is not the PIN.")
+    tap(phone, "Unmute")
+    expect(phone.get_by_role("button", name="Mute", exact=True)).to_be_visible()
+
+
+def test_scoring_with_no_camera(page, by_hand):
+    tv = television(page, by_hand.url)
+    tv.evaluate("window.tones = []")
+    tv.evaluate("() => { OscillatorNode.prototype.start = function () { tones.push(this.frequency.value); }; }")
+    tv.click("#title")
+    unlocked_console(page, by_hand)
+    start_match(page, ["Home & Hearth", "Away"])
+    tap(page, "Toss a coin")
+    expect(page.locator("dialog")).to_contain_text("wins the toss")
+    page.get_by_role("combobox", name="Who breaks").select_option("Away")
+    tap(page, "Start the match")
+
+    tap(page, "Enter Away's shot")
+    for chip in ("Hit red 1", "Pot yellow 2", "side-left pocket"):
+        tap(page, chip)
+    look_at(page, "phone-stroke")
+    tap(page, "Enter the shot")
+    expect(tv.locator(".player.up")).to_contain_text("Yellows")
+    expect(tv.get_by_role("timer")).to_be_visible()
+
+    tap(page, "Call a foul…")
+    look_at(page, "phone-fouls")
+    tap(page, re.compile("^Rule 5i"))
+    expect(tv.locator(".player.up .standing")).to_have_text("▶ Home to play")
+    assert tv.evaluate("tones") == [880]
+    look_at(tv, "tv-by-hand")
+    page.get_by_role("button", name="Undo").dblclick()
+    expect(tv.locator(".player.up h2")).to_have_text("Away")
+
+    tap(page, "Touching ball…")
+    tap(page, "Touching red 3")
+    expect(tv.locator(".player.up")).to_contain_text("Touching ball")
+    expect(tv.locator(".player.up")).to_contain_text("Yellows")
+    tap(page, "Whose turn…")
+    tap(page, "Correct the turn")
+    expect(tv.locator(".player.up h2")).to_have_text("Home & Hearth")
+    tap(page, "Pause")
+    expect(tv.locator("#blind")).to_contain_text("paused")
+    look_at(tv, "tv-paused")
+    tap(page, "Resume")
+    tap(page, "Concede…")
+    tap(page, "Concede")
+    expect(tv.locator(".player.won h2")).to_have_text("Away")
+    tap(page, "Next frame")
+    expect(tv.locator("#progress")).to_have_text("Frame 2")
+
+
+def test_dice_pool_on_the_same_scoreboard(page, by_hand):
+    tv = television(page, by_hand.url)
+    unlocked_console(page, by_hand)
+    start_match(page, ["Home", "Away"], "dice")
+    tap(page, "Start the match")
+    tap(page, "9")
+    expect(tv.locator(".player.up .left svg")).to_have_count(6)
+    tap(page, "2")
+    expect(tv.locator(".player.up")).to_contain_text("Ball in hand")
+    look_at(tv, "tv-dice")
+    look_at(page, "phone-dice")
+    tap(page, "Roll the dice")
+    expect(tv.locator("#call")).to_contain_text("Away rolls")
+    tap(page, "↶ Undo")
+    expect(tv.locator("#call")).to_contain_text("Home rolls 2")
