@@ -25,14 +25,6 @@ _OnPin = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_int, ctypes.c_double)
 _OnByte = ctypes.CFUNCTYPE(None, ctypes.c_int)
 
 
-def wait_until(condition, timeout_s=30):
-    deadline_s = time.monotonic() + timeout_s
-    while not (found := condition()):
-        assert time.monotonic() < deadline_s, "gave up waiting"
-        time.sleep(0.02)
-    return found
-
-
 class Firmware:
     """Builds the sketch and the simulator's glue in `folder`."""
 
@@ -139,14 +131,19 @@ class Pty:
         self._far, self._near = os.openpty()
         tty.setraw(self._near)
         os.set_blocking(self._far, False)
-        self.port, self.received = os.ttyname(self._near), b""
+        self.port, self._received = os.ttyname(self._near), b""
 
     def read(self):
         with contextlib.suppress(BlockingIOError):
             fresh = os.read(self._far, 4096)
-            self.received += fresh
+            self._received += fresh
             return fresh
         return b""
+
+    def everything(self):
+        while self.read():
+            pass
+        return self._received
 
     def write(self, data):
         with contextlib.suppress(BlockingIOError):

@@ -11,7 +11,8 @@ import pytest
 from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
-from tests.board.chip import PluggedBoard, Pty, wait_until
+from tests.board.chip import PluggedBoard, Pty
+from tests.support.running import wait_until
 from vision_ref.board import link as link_module
 from vision_ref.board import ports
 from vision_ref.board.link import BoardLink
@@ -39,11 +40,6 @@ def usb(monkeypatch):
 
 def problem_of(link):
     return wait_until(lambda: link.status.problem)
-
-
-def received(pty):
-    pty.read()
-    return pty.received
 
 
 def test_lamps_sounds_and_presses_pass_through_noise_both_ways(board):
@@ -90,7 +86,7 @@ def test_auto_finds_the_board_and_writes_nothing_to_other_devices(board, pty, us
     with BoardLink(" Auto") as link:
         wait_until(lambda: pty.write(b"ok T:21.3\n") or link.status.connected)
         assert link.status.port == board.port
-    assert received(pty) == received(modem) == b""
+    assert pty.everything() == modem.everything() == b""
     assert set(opened) == {pty.port, board.port}
     modem.close()
 
@@ -122,11 +118,11 @@ def test_a_named_port_that_never_answers_still_gets_the_calls(pty, monkeypatch):
     monkeypatch.setattr(link_module, "LISTEN_S", 0.1)
     with BoardLink(pty.port) as link:
         assert "flash the firmware" in problem_of(link)
-        assert b"FOUL" not in received(pty)
+        assert b"FOUL" not in pty.everything()
         link.show(FOUL)
         link.play(Sound.FOUL)
-    wait_until(lambda: b" 1 0 FOUL*" in received(pty))
-    assert b" P2 FOUL EXTRA READY*" in pty.received and pty.received.count(b"$SOUND") == 1
+    wait_until(lambda: b" 1 0 FOUL*" in pty.everything())
+    assert b" P2 FOUL EXTRA READY*" in pty.everything() and pty.everything().count(b"$SOUND") == 1
 
 
 def test_a_port_with_a_reset_line_is_not_written_to_at_first(pty, monkeypatch):
@@ -135,9 +131,9 @@ def test_a_port_with_a_reset_line_is_not_written_to_at_first(pty, monkeypatch):
     monkeypatch.setattr(link_module, "LISTEN_S", 0.2)
     with BoardLink(pty.port) as link:
         problem_of(link)
-        assert received(pty) == b""
+        assert pty.everything() == b""
         pty.write(encode(Heartbeat(VERSION, 0, 1)))
-        wait_until(lambda: b"$HELLO" in received(pty))
+        wait_until(lambda: b"$HELLO" in pty.everything())
 
 
 def test_a_port_that_takes_no_more_bytes_holds_up_only_the_link(pty):
@@ -149,7 +145,7 @@ def test_a_port_that_takes_no_more_bytes_holds_up_only_the_link(pty):
             link.play(Sound.FOUL)
         assert "Lost the signal board" in problem_of(link)
         termios.tcflow(near, termios.TCOON)
-        wait_until(lambda: b"P2 FOUL" in received(pty))
+        wait_until(lambda: b"P2 FOUL" in pty.everything())
     os.close(near)
 
 
