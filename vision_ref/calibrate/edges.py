@@ -19,6 +19,8 @@ _LUMA = np.array([0.114, 0.587, 0.299], np.float32)
 # Slopes, as shares of the light per grain, at which an edge is half convincing; and the least that is one at all.
 _CLEAR_NOSE, _CLEAR_RIM = 0.02, 0.08
 _FAINTEST_NOSE, _FAINTEST_RIM = 0.005, 0.015
+# With less than this behind it, an edge is a line on the cloth.
+_FAINTEST_RAIL = 0.12
 _TINT_WEIGHT = 0.45
 _CUSHION_WIDTHS_MM = np.arange(26.0, 76.0, 2.0)
 _RAIL_RISES_MM = (0.0, 3.0, 6.0, 9.0)
@@ -107,16 +109,20 @@ class _Profile:
         self._foreign_so_far = np.concatenate([[0], np.cumsum(foreign)])
         self._slack = round((strip.grain_mm + _WIDTH_SLACK_MM) / strip.step_mm)
         shade_mm = _SHADE_MM + _FACE_MM * max(slant, 0) + 2 * strip.grain_mm
+        self._rail = self._rails(_in_view(strip.seen))
         self._rim_scores = self._score_rims(_in_view(strip.seen))
         self._nose_scores = self._score_noses(_in_view(strip.seen), shade_mm)
 
-    def _score_rims(self, in_view: NDArray[np.bool_]) -> Floats:
-        """A rim is an edge with something other than cloth behind it."""
+    def _rails(self, in_view: NDArray[np.bool_]) -> Floats:
+        """How unlike the bed it is just behind each place."""
         places = np.arange(len(self._rim))
         band = max(3, round(_RAIL_BAND_MM / self._step_mm))
+        return self._foreign(np.maximum(places - band, np.argmax(in_view)), places)
+
+    def _score_rims(self, in_view: NDArray[np.bool_]) -> Floats:
+        """A rim is an edge with something other than cloth behind it."""
         edges = cv2.dilate(_votes(self._rim, _CLEAR_RIM)[None], np.ones((1, 2 * self._slack + 1), np.uint8))[0]
-        rail = self._foreign(np.maximum(places - band, np.argmax(in_view)), places)
-        return np.where(np.roll(in_view, 2), edges + _FOREIGN_WEIGHT * rail, _UNSEEN_RIM_SCORE)
+        return np.where(np.roll(in_view, 2), edges + _FOREIGN_WEIGHT * self._rail, _UNSEEN_RIM_SCORE)
 
     def _score_noses(self, in_view: NDArray[np.bool_], shade_mm: float) -> Floats:
         """A nose is the last step down: beyond its shade the bed is plain."""
@@ -142,6 +148,7 @@ class _Profile:
         nose = int(np.argmax(self.scores(np.array([width_mm]))[0]))
         behind = nose - round(width_mm / self._step_mm)
         near = self._rim * (np.abs(np.arange(len(self._rim)) - behind) <= self._slack + 2)
+        near *= self._rail > _FAINTEST_RAIL
         return Cushion(
             float(self._insets_mm[nose]) if self._nose[nose] > _FAINTEST_NOSE else None,
             float(self._insets_mm[np.argmax(near)]) if near.max() > _FAINTEST_RIM else None,

@@ -61,7 +61,7 @@ def confirmed(image: Image, saved: Calibration) -> Calibration:
     """A saved calibration, corrected if the view has since shifted a little and refused if it no longer fits."""
     found = _Search(image, saved.table, saved.ball_mm, saved.camera, saved.masks_px).again(saved)
     if found is None:
-        if Refiner(image, saved.table, known_lens=True).shows_edges(saved):
+        if Refiner(image, saved.table, known_lens=True).sides_with_edges(saved) == 4:
             return saved
         raise InputError(
             "The table is not where the saved calibration has it: clear the view and light the table, "
@@ -107,7 +107,7 @@ class _Search:
             )
         if found := self._best(chain(poses[:2], self._guesses()), corners_px):
             return found if _corner_miss(found.corners_px, corners_px) < _CORNER_SLACK else found.turned()
-        if not self._refiner.shows_edges(poses[0]):
+        if self._refiner.sides_with_edges(poses[0]) < 3:
             raise InputError("No cushions run between those --corners: give the points where the noses meet.")
         return replace(poses[0], error_mm=_UNREFINED_PX * poses[0].pixel_mm)
 

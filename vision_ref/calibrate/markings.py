@@ -28,9 +28,10 @@ def oriented(image: Image, calibration: Calibration) -> Calibration:
         return replace(ends[other_line > line], head_known=True)
     spot, other_spot = (_foot_spot(image, end) for end in ends)
     # With a spot at each end, or a ball where one may be, there is no telling.
-    if spot is not None and other_spot is not None and max(spot, other_spot) > _FAINTEST_SPOT:
-        lone = min(spot, other_spot) < max(spot, other_spot) / _CLEAR_LEAD
-        return replace(ends[other_spot > spot], head_known=True) if lone else calibration
+    if spot is None or other_spot is None:
+        return calibration
+    if max(spot, other_spot) > max(_FAINTEST_SPOT, _CLEAR_LEAD * min(spot, other_spot)):
+        return replace(ends[other_spot > spot], head_known=True)
     return calibration
 
 
@@ -42,7 +43,7 @@ def _light(image: Image, calibration: Calibration, x_mm: Floats, y_mm: Floats) -
 def _head_line(image: Image, calibration: Calibration) -> tuple[float, float]:
     """The contrast of the clearest thin line across the head end, and of the clearest where none belongs."""
     table = calibration.table
-    x_mm = np.arange(*np.multiply(_SEARCHED_SHARES, table.length_mm).tolist(), _STEP_MM)
+    x_mm = np.arange(_SEARCHED_SHARES[0] * table.length_mm, _SEARCHED_SHARES[1] * table.length_mm, _STEP_MM)
     light = _light(image, calibration, x_mm, np.linspace(0.05, 0.95, 120) * table.width_mm)
     bands = light.reshape(24, 5, -1).mean(1)
     contrast = np.median(bands / cv2.blur(bands, (_LINE_BACKGROUND_STEPS, 1)) - 1, 0)

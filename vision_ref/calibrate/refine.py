@@ -32,9 +32,9 @@ class Refiner:
     def line_clarity(self, calibration: Calibration) -> float:
         return sum(strongest_line(strip)[1] for strip in self._strips(calibration, _LINE_SEARCH_MM))
 
-    def shows_edges(self, calibration: Calibration) -> bool:
-        """Whether a clear edge runs near at least three of the sides."""
-        return sum(strongest_line(strip)[1] > _CLEAR_LINE for strip in self._strips(calibration, _LINE_SEARCH_MM)) >= 3
+    def sides_with_edges(self, calibration: Calibration) -> int:
+        """How many of the sides have a clear edge running near them."""
+        return sum(strongest_line(strip)[1] > _CLEAR_LINE for strip in self._strips(calibration, _LINE_SEARCH_MM))
 
     def straighten(self, calibration: Calibration) -> Calibration:
         """Lay each side along the clearest edge near it, whichever that is, so that the others run parallel."""

@@ -106,9 +106,8 @@ def _cut(image: Image, calibration: Calibration, side: int, insets_mm: Floats, g
         image, calibration, blend @ calibration.camera.project(points_mm, calibration.nose_height_mm)
     )
     shape = (*along_mm.shape[:2], len(insets_mm))
-    return Strip(
-        side, colours.reshape(*shape, 3).mean(1), seen.reshape(shape).all(1), along_mm.mean(1), insets_mm, grain_mm
-    )
+    all_seen = np.asarray(seen.reshape(shape).all(1))
+    return Strip(side, colours.reshape(*shape, 3).mean(1), all_seen, along_mm.mean(1), insets_mm, grain_mm)
 
 
 def _station_shares(calibration: Calibration, side: int) -> Floats:

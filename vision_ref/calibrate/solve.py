@@ -34,6 +34,8 @@ class Freedom(Enum):
 
     STRICT = (0.004, 1e-4, 1e-5)
     LOOSE = (0.15, 0.02, 0.01)
+    # For following a shift, which a stabiliser or a changed crop makes by moving the lens centre.
+    SHIFTED = (0.004, 0.02, 1e-5)
     # For an outline that may be the bed on one side and the cloth's outer edge on another.
     ROUGH = (0.05, 0.02, 0.06)
 
@@ -79,13 +81,18 @@ def pose_from_corners(
     span_px = float(np.linalg.norm(ideal_px - ideal_px.mean(0), axis=1).mean())
     options = []
     for focal_px in [lens.focal_px] if known_lens else np.geomspace(0.25, 4, 17) * max(lens.size_px):
-        _, rotation, shift = cv2.solvePnP(corners_mm, ideal_px / focal_px, np.eye(3), None, flags=cv2.SOLVEPNP_SQPNP)
+        try:
+            _, rotation, shift = cv2.solvePnP(
+                corners_mm, ideal_px / focal_px, np.eye(3), None, flags=cv2.SOLVEPNP_SQPNP
+            )
+        except cv2.error:  # The corners are too close together to give a pose.
+            continue
         position_mm = (cv2.Rodrigues(rotation)[0].T @ shift).ravel() * (-1, -1, 1)
         camera = replace(lens, focal_px=float(focal_px)).placed(rotation, position_mm)
         posed = replace(unplaced, camera=camera)
         miss = np.linalg.norm(camera.undistort(posed.corners_px) - lens.centre_px - ideal_px) / span_px
         options.append((posed, float((miss / 0.04) ** 2 + distance_surprise(posed) ** 2)))
-    return min(options, key=lambda option: option[1])
+    return min(options, key=lambda option: option[1], default=(unplaced, np.inf))
 
 
 def distance_surprise(calibration: Calibration) -> float:
@@ -98,7 +105,7 @@ def distance_surprise(calibration: Calibration) -> float:
 
 
 def fit_camera(start: Calibration, stated: Table, points: EdgePoints, freedom: Freedom, *, known_lens: bool) -> Fit:
-    """The camera that lays the points along their sides. With `known_lens`, only its pose may change."""
+    """The camera that lays the points along their sides. With `known_lens`, focal length and distortion stay."""
     problem = _Problem(start, stated, points, freedom, known_lens)
     values, cost = _minimise(problem.residuals, problem.first_values(), problem.free, len(points.pixels))
     calibration, misses_mm = problem.calibration(values), problem.misses_mm(values)
@@ -116,14 +123,16 @@ class _Problem:
         self.pixel_mm = np.maximum(mm_per_px(start, points.sides, points.pixels), 1.0)
         self._weights = np.where(points.on_rim, _RIM_WEIGHT, 1.0) / self.pixel_mm / _POINT_SPREAD_PX
         k2, centre, width = freedom.value
+        # In a true fisheye k2 is about 1.2 k1^2.
+        k2 += 1.2 * start.camera.k1**2
         self._slants = slants(start)
         cushions = _CUSHION_SPREAD_MM / 100 * (1 + self._slants**2)
         self._spreads = np.array([0.5, k2, centre, centre, width, 0.1, 0.025, *cushions])
         self._usual = np.array([0, 0, 0, 0, 0, USUAL_CUSHION_MM / 100, 0.04, 0, 0, 0, 0])
         self.free = np.arange(18 if points.on_rim.any() else 12)
         if known_lens:
-            self.free = np.setdiff1d(self.free, np.arange(6, 11))
-            self._spreads[:4] = np.inf
+            self.free = np.setdiff1d(self.free, np.arange(6, 9))
+            self._usual[:4] = self.first_values()[7:11]
 
     def first_values(self) -> Floats:
         camera = self._start.camera

@@ -101,7 +101,7 @@ class ViewWatch:
         ]
         if len(parts) < len(SIDES) - 1:
             return None
-        fit = fit_camera(old, old.table, EdgePoints.joined(parts), Freedom.STRICT, known_lens=True)
+        fit = fit_camera(old, old.table, EdgePoints.joined(parts), Freedom.SHIFTED, known_lens=True)
         new = replace(old, camera=fit.calibration.camera)
         return new if new.is_possible() and old.shift_mm(new) <= SMALL_SHIFT_MM else None
 
