@@ -13,7 +13,7 @@ from vision_ref.app.health import Meter
 from vision_ref.app.pipeline import Pipeline
 from vision_ref.app.referee import Referee
 from vision_ref.app.setup import Setup
-from vision_ref.app.vigil import STALLED, Vigil
+from vision_ref.app.vigil import FROZEN, STALLED, Vigil
 from vision_ref.app.vision import Status, Vision
 from vision_ref.camera.calibration import Calibration
 from vision_ref.domain.balls import Ball
@@ -111,7 +111,7 @@ class Lookout:
     def _is_fit(self, frame: Frame) -> bool:
         dropped, self._dropped = self.feed.dropped > self._dropped, self.feed.dropped
         was_blind = self._vigil.problem is not None
-        if self._vigil.admits(frame, in_shot=self._pipeline.in_shot):
+        if self._vigil.admits(frame):
             return True
         if problem := self._vigil.problem:
             if dropped and not was_blind:
@@ -142,6 +142,9 @@ class Lookout:
             self._on_fault(error)
             return
         self._interrupted = False
+        if any(isinstance(seen, Shot) and self._vigil.doubts(seen) for seen in observations):
+            self._lose(FROZEN)
+            return
         self._balls = tuple(self._pipeline.balls)
         if self._handed_in.empty():
             self.calibration = self._pipeline.calibration

@@ -19,6 +19,7 @@ SURE = 0.995
 # A lasting shift below this could be a measuring error, and the call then stays open.
 _PLAIN_SHIFT_MM = 4.5
 _DOUBTED = 0.3
+_UNEVEN_S = 0.006
 _ASIDE_MM_S = 120.0
 
 
@@ -38,7 +39,10 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
     rival = _rival(scene, approach, course, first.t_s)
     if rival:
         targets = [_target(scene, contacts, ball) for ball in (course, rival)]
-        chance = chance_of_first(approach, *targets, scene.ball_mm, max(scene.noise.place_mm, 0.6))
+        # Uneven frame times mark footage that has been converted, whose blended frames bend paths as well.
+        doubt = 1 + min(scene.noise.time_s / _UNEVEN_S, 1.5) ** 2
+        loose = replace(approach, error_mm=approach.error_mm * doubt)
+        chance = chance_of_first(loose, targets[0], targets[1], scene.ball_mm, max(scene.noise.place_mm, 0.6) * doubt)
         chances = {course.ball: chance, rival.ball: 1 - chance}
     candidates = [_candidate(scene, approach, scene.courses[ball], chance) for ball, chance in chances.items()]
     doubts = _passed_unchecked(scene, first.t_s, set(chances))

@@ -48,9 +48,10 @@ def chance_of_first(approach: Approach, one: Target, other: Target, ball_mm: flo
     small = (abs(ball_mm - _ENGLISH_MM) < 0.5) & (random.random(_TRIALS) < 0.5)
     reach = np.where(small, (ball_mm + _SMALL_WHITE_MM) / 2, ball_mm) + random.normal(0, 0.4, _TRIALS)
     mass = np.where(small, _LIGHT_WHITE, 1.0)
-    line = 1j * random.normal(0, approach.error_mm, _TRIALS) - 4 * ball_mm
+    line = 1j * approach.error_mm * random.standard_t(_TAILS, _TRIALS) - 4 * ball_mm
     rests = [
-        (target.rest - approach.place) / approach.direction + random.normal(0, place_mm, (_TRIALS, 2)) @ [1, 1j]
+        (target.rest - approach.place) / approach.direction
+        + place_mm * random.standard_t(_TAILS, (_TRIALS, 2)) @ [1, 1j]
         for target in (one, other)
     ]
     forward = np.ones(_TRIALS, complex)

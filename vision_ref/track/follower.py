@@ -124,7 +124,11 @@ class Follower:
         miss_mm = min(abs(first - end) for end in (rebounded(ball.place, step, table, ball_mm), ball.place))
         cost = (miss_mm / (ball_mm + 0.4 * max(abs(step), stray.pace_mm_s * min(gap_s, 0.3)))) ** 2
         if self._pockets.swallowed(ball):
-            return cost + 2 if gap_s < _BOUNCE_OUT_S and stray.pace_mm_s > _ROLLING_MM_S else math.inf
+            away = first - ball.place
+            came_out = abs(away) < 2 * ball_mm or dot(heading(stray.velocity), heading(away)) > 0.9
+            in_reach = abs(away) < 2 * ball_mm + 1.3 * min(stray.pace_mm_s, ball.pace_mm_s) * gap_s
+            rolling = stray.pace_mm_s > _ROLLING_MM_S and self._pockets.left_at(stray) is None
+            return 4.0 if gap_s < _BOUNCE_OUT_S and rolling and came_out and in_reach else math.inf
         return min(cost, 7.0)
 
     def _departure_cost(self, ball: Track, stray: Track, scan: Scan) -> float:

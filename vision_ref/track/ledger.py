@@ -28,9 +28,14 @@ class Ledger:
     ball_set: BallSet
     name: Namer
 
-    def ball(self, ball_id: str, place: complex) -> Ball:
-        u_px, v_px = self.calibration.ball_px((place.real, place.imag)).tolist()
-        return Ball(ball_id, kind_of(ball_id), self.ball_set.number_of(ball_id), place.real, place.imag, u_px, v_px)
+    def balls(self, places: dict[Track, complex]) -> tuple[Ball, ...]:
+        points_mm = np.array([(place.real, place.imag) for place in places.values()]).reshape(-1, 2)
+        rows = np.hstack([points_mm, self.calibration.ball_px(points_mm)]).tolist()
+        return tuple(
+            Ball(track.id, kind_of(track.id), self.ball_set.number_of(track.id), *row)
+            for track, row in zip(places, rows, strict=True)
+            if track.id
+        )
 
     def examine(self, tracks: Sequence[Track], examiner: Examiner) -> None:
         if not tracks:

@@ -131,12 +131,17 @@ class Matcher:
             yield Guess(turned, 1, 0.8 * along_mm, 0.8 * along_mm, surprise)
 
     def _collided(self, track: Track, gap_s: float, balls: list[Track]) -> Iterator[Guess]:
+        place, seen_s = track.place, track.seen_s
         for other in balls:
             closing = track.velocity - other.velocity
-            if other is track or (not other.resting and other.seen_s < track.seen_s - _LONGEST_GAP_S):
+            if not closing or other is track:
                 continue
-            other_place = other.place + other.velocity * (track.seen_s - other.seen_s)
-            if hit := collision(other_place - track.place, closing, 1.2 * gap_s, self.ball_mm):
+            offset = other.place + other.velocity * (seen_s - other.seen_s) - place
+            if abs(offset) > self.ball_mm + 1.2 * gap_s * abs(closing):
+                continue
+            if other.seen_s < seen_s - _LONGEST_GAP_S and not other.resting:
+                continue
+            if hit := collision(offset, closing, 1.2 * gap_s, self.ball_mm):
                 step = track.velocity * gap_s - hit.normal * hit.kick_mm_s * max(gap_s - hit.after_s, 0.0)
                 spread_mm = track.noise_mm + 0.25 * abs(closing) * gap_s
                 yield Guess(rebounded(track.place, step, self.table, self.ball_mm), 1, spread_mm, spread_mm, 0.5)

@@ -71,7 +71,7 @@ class Play:
         return self._so_far(scan) if self._opening_given else None
 
     def _so_far(self, scan: Scan) -> Shot:
-        before = tuple(self.ledger.ball(ball.id or "", place) for ball, place in self.stood.items())
+        before = self.ledger.balls(self.stood)
         is_break = rack_centre_share(before, self.pockets.table, self.pockets.ball_mm) is not None
         paths = tuple(self._path(ball) for ball in self.stood)
         hit = FirstHit(None, sure=False)
@@ -85,7 +85,7 @@ class Play:
         draft = self._so_far(scan)
         fates = {ball: fate_of(ball, scan, self.pockets) for ball in self.stood}
         self._correct_ids(fates, scan, examiner, draft.is_break)
-        events, concerns, after = [], list(draft.concerns), []
+        events, concerns, after = [], list(draft.concerns), {}
         for ball, fate in fates.items():
             ball_id = ball.id or ""
             if (
@@ -102,11 +102,11 @@ class Play:
             if fate.state in (State.POTTED, State.OFF, State.MISSING):
                 self.follower.tracks.remove(ball)
             else:
-                after.append(self.ledger.ball(ball_id, fate.place))
+                after[ball] = fate.place
         finished = all(fate.state is not State.ROLLING for fate in fates.values())
         end_s = min(max(self.strike.t_s, *(fate.t_s for fate in fates.values())), scan.t_s) if finished else scan.t_s
         return Shot(
-            draft.start_s, end_s, draft.before, tuple(after), draft.first_hit, tuple(events), tuple(concerns),
+            draft.start_s, end_s, draft.before, self.ledger.balls(after), draft.first_hit, tuple(events), tuple(concerns),
             draft.paths, draft.is_break, finished,
         )  # fmt: skip
 
@@ -144,7 +144,7 @@ class Play:
             return False
         if fate.state is State.POTTED:
             # Later than this, it is a hand that has brought the ball back.
-            return not was_hidden and stray.born_s < fate.t_s + 0.7
+            return not was_hidden and fate.t_s - 0.3 < stray.born_s < fate.t_s + 0.7
         return fate.state is not State.COVERED and not was_hidden
 
     def _drop_phantoms(self, scan: Scan) -> None:

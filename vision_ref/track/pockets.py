@@ -5,8 +5,8 @@ from vision_ref.domain.plane import dot, heading
 from vision_ref.domain.table import Pocket
 from vision_ref.track.tracks import Track
 
-# A hole is measured to a few millimetres, so a ball is down only when its centre is this far over the lip.
-_LIP_DOUBT_MM = 7.0
+# Hanging balls measure up to 10 mm over a lip, and falling ones 30 mm or more before they are lost to view.
+_LIP_DOUBT_MM = 18.0
 # A ball's centre this near a pocket's centre is between the jaws.
 _MOUTH_MM = 125.0
 
@@ -45,6 +45,11 @@ class Pockets:
         if pocket and self.past_lip_mm(place, pocket) > _LIP_DOUBT_MM:
             return False
         return self.inset_mm(place) > (-0.4 * self.ball_mm if pocket else -0.1 * self.ball_mm)
+
+    def is_over_a_hole(self, place: complex) -> bool:
+        """A ball first seen here is more likely lying in the pocket than hanging on its lip."""
+        pocket = self.mouth_at(place)
+        return not self.in_play(place) or (pocket is not None and self.past_lip_mm(place, pocket) > 2)
 
     def left_at(self, ball: Track) -> int | None:
         """The index of the sample at which a ball left the bed, if it has not come back.

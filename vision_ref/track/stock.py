@@ -24,7 +24,7 @@ def find_newcomers(
 ) -> list[Track]:
     """Strays at rest on the bed, in the open, that look like balls of the set."""
     resting = [s for s in strays if s.resting and s.seen_s == scan.t_s and s.last.score >= _BALL_SCORE]
-    in_the_open = [s for s in resting if pockets.in_play(s.place) and scan.crowding(s.place) < _CROWDED]
+    in_the_open = [s for s in resting if not pockets.is_over_a_hole(s.place) and scan.crowding(s.place) < _CROWDED]
     ledger.examine(in_the_open, examiner)
     return [stray for stray in in_the_open if stray.best_fit > _BALL_FIT]
 
@@ -37,7 +37,7 @@ class Stock:
 
     @property
     def balls(self) -> tuple[Ball, ...]:
-        return tuple(self._ledger.ball(ball.id, ball.steady_place) for ball in self._follower.balls if ball.id)
+        return self._ledger.balls({ball: ball.steady_place for ball in self._follower.balls})
 
     def accept(self) -> None:
         """The balls have been examined where they now lie."""
@@ -74,7 +74,7 @@ class Stock:
 
     def _is_gone(self, ball: Track, scan: Scan) -> bool:
         if ball.seen_s == scan.t_s:
-            return ball.resting and not self._pockets.in_play(ball.place)
+            return ball.resting and self._pockets.left_at(ball) is not None
         if scan.t_s - ball.seen_s < DECIDE_S:
             return False
         carried_off = abs(ball.place - self._examined_at.get(ball, ball.place)) > scan.ball_mm

@@ -51,6 +51,10 @@ class Track:
     proven: bool = False
     # Itself as it was before a run of poor detections, which may be of a cue's tip or a glove instead.
     fallback: "Track | None" = None
+    # Of its last sample.
+    last: Sighting = field(init=False)
+    place: complex = field(init=False)
+    seen_s: float = field(init=False)
     usual_score: float = field(init=False)
     colour: Colour = field(init=False)
     born_s: float = field(init=False)
@@ -58,24 +62,14 @@ class Track:
     _stand: list[complex] = field(init=False)
 
     def __post_init__(self) -> None:
+        self.seen_s, self.last = self.samples[-1]
+        self.place = self.last.place
         self.colour, self.born_s, self.still_since_s = self.last.colour, self.seen_s, self.seen_s
         self._stand, self.usual_score = [self.place], self.last.score
 
     @classmethod
     def begin(cls, t_s: float, sighting: Sighting, noise_mm: float) -> "Track":
         return cls([Sample(t_s, sighting)], noise_mm)
-
-    @property
-    def last(self) -> Sighting:
-        return self.samples[-1].sighting
-
-    @property
-    def place(self) -> complex:
-        return self.samples[-1].sighting.place
-
-    @property
-    def seen_s(self) -> float:
-        return self.samples[-1].t_s
 
     @property
     def resting(self) -> bool:
@@ -96,13 +90,17 @@ class Track:
 
     def add(self, t_s: float, sighting: Sighting, jolted: bool = False) -> None:
         fresh = sighting is not self.last
+        if not fresh and self.resting:
+            self.samples.append(Sample(t_s, sighting))
+            self.seen_s = self.rested_until_s = t_s
+            return
         if sighting.score >= _GOOD_SHARE * self.usual_score:
             self.fallback = None
         elif self.id and self.fallback is None:
             self.fallback = copy(self)
             self.fallback.samples, self.fallback._stand = list(self.samples), list(self._stand)
         self.samples.append(Sample(t_s, sighting))
-        self.jolted = jolted
+        self.seen_s, self.last, self.place, self.jolted = t_s, sighting, sighting.place, jolted
         if abs(sighting.place - self._stand[0]) > self.noise_mm:
             self._stand, self.still_since_s = [sighting.place], t_s
             if self.rest is not None and abs(sighting.place - self.rest) <= self.noise_mm and not self.pace_mm_s > 100:
