@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from tests.support import play
 from vision_ref.app import vigil as problems
 from vision_ref.app.vigil import Vigil
 from vision_ref.video.frame import Frame
@@ -10,7 +13,7 @@ PICTURES = np.random.default_rng(1).integers(0, 255, (2, 90, 160, 3), np.uint8)
 
 class View:
     def __init__(self):
-        self.vigil, self.t_s, self.count, self.in_shot = Vigil(), 0.0, 0, False
+        self.vigil, self.t_s, self.count = Vigil(), 0.0, 0
         assert all(self.show(1))
 
     def show(self, seconds, picture=None, fps=30):
@@ -19,11 +22,17 @@ class View:
         for _ in range(round(seconds * fps)):
             self.t_s, self.count = self.t_s + 1 / fps, self.count + (picture is None)
             frame = Frame(self.t_s, PICTURES[self.count % 2] if picture is None else picture)
-            admitted.append(self.vigil.admits(frame, in_shot=self.in_shot))
+            admitted.append(self.vigil.admits(frame))
         return admitted
 
     def freeze(self, seconds):
         return self.show(seconds, PICTURES[self.count % 2])
+
+
+def frozen_at(shot, t_s):
+    paths = [replace(path, points=tuple(point for point in path.points if point.t_s <= t_s)) for path in shot.paths]
+    paths = tuple(path for path in paths if path.points)
+    return replace(shot, end_s=paths[0].points[-1].t_s, after=shot.before, paths=paths)
 
 
 @pytest.mark.parametrize("picture", [PICTURES[0] // 25, np.full_like(PICTURES[0], 140)], ids=["dark", "one tone"])
@@ -44,17 +53,13 @@ def test_a_still_table_may_repeat_for_a_while_but_not_for_ever():
     assert all(view.show(1))
 
 
-def test_a_freeze_during_a_shot_is_not_taken_for_the_balls_stopping():
-    view = View()
-    view.in_shot = True
-    assert not any(view.freeze(1))
-    assert view.vigil.problem == problems.FROZEN
-
-
-def test_balls_may_roll_to_a_stop_in_a_picture_that_has_no_noise():
-    view = View()
-    view.in_shot = True
-    assert all(view.show(1, PICTURES[view.count % 2] ^ 1))
+def test_a_freeze_during_a_shot_is_told_from_the_balls_stopping():
+    view, shots = View(), play.clip().shots
+    cut_short = [frozen_at(shot, shot.start_s + after_s) for shot in shots for after_s in (0.1, 0.3)]
+    assert not any(map(view.vigil.doubts, cut_short))
+    view.freeze(0.3)
+    assert all(map(view.vigil.doubts, cut_short))
+    assert not any(map(view.vigil.doubts, shots))
 
 
 def test_a_slow_camera_is_blind_and_one_at_15_fps_is_not():

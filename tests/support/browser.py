@@ -44,4 +44,4 @@ def page(browser):
     context.on("request", on_request)
     yield context.new_page()
     context.close()
-    assert not faults
+    assert not faults, faults

@@ -190,7 +190,7 @@ def unlocked_console(phone, run):
 def test_scoring_with_no_camera(page, by_hand):
     tv = television(page, by_hand.url)
     tv.evaluate("window.tones = []")
-    tv.evaluate("() => { OscillatorNode.prototype.start = function () { tones.push(this.frequency.value); }; }")
+    tv.evaluate("() => { OscillatorNode.prototype.stop = function () { tones.push(this.frequency.value); }; }")
     tv.click("#title")
     unlocked_console(page, by_hand)
     start_match(page, ["Home & Hearth", "Away"])
@@ -217,7 +217,7 @@ def test_scoring_with_no_camera(page, by_hand):
     expect(tv.locator(".player.up h2")).to_have_text("Away")
 
     tap(page, "Touching ball…")
-    tap(page, "Touching red 3")
+    tap(page, "Touching red 1")
     expect(tv.locator(".player.up")).to_contain_text("Touching ball")
     expect(tv.locator(".player.up")).to_contain_text("Yellows")
     tap(page, "Whose turn…")

@@ -14,6 +14,7 @@ from vision_ref.match.config import make_config
 from vision_ref.match.documents import config_document, read_config, read_record
 from vision_ref.match.match import Match
 from vision_ref.rules.catalogue import GAMES
+from vision_ref.rules.clauses import Caller
 from vision_ref.rules.game import Game
 
 NO_RULES = "none"
@@ -56,11 +57,13 @@ def restore_scoring(agreed: Document, entries: Sequence[Document]) -> Scoring:
 
 
 def _game_document(game: type[Game]) -> Document:
+    """The fouls that a camera cannot call come first, as those are what a person reaches for."""
+    fouls = sorted((c for c in game.clauses if c.is_foul), key=lambda clause: clause.caller is Caller.CAMERA)
     return {
         "name": game.name,
         "title": game.title,
         "ball_sets": game.ball_sets,
         "many_players": any(setting.name == "players" for setting in game.settings),
         "settings": [asdict(setting) for setting in game.settings if setting.name != "players"],
-        "fouls": [{"id": clause.id, "text": clause.text} for clause in game.clauses if clause.is_foul],
+        "fouls": [{"id": clause.id, "text": clause.text} for clause in fouls],
     }

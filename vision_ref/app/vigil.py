@@ -1,11 +1,12 @@
 """Whether a live camera's frames are fit to referee on: not blank, not frozen, not too few."""
 
+import math
 from collections import deque
 
-import cv2
 import numpy as np
 
 from vision_ref.arrays import Image
+from vision_ref.domain.shots import BallPath, ConcernKind, Shot
 from vision_ref.video.frame import Frame
 
 # A ball can be struck, hit another and part from it in this long, so no call can rest on a longer gap.
@@ -14,8 +15,10 @@ LONGEST_GAP_S = 0.4
 _SLOWEST_FPS, _RATE_WINDOW_S = 12, 2.0
 # Compression can repeat a still table exactly, but only until the next key frame.
 _FROZEN_S = 6.0
-# Grey levels. Balls slow down before they stop, so a picture that changes this much and then not at all has stuck.
-_ABRUPT = 20
+# Cloth slows a ball to about 50 mm/s over its last 10 mm. One that arrives at over twice that did not stop by itself.
+_LAST_STRETCH_MM, _ARRIVED_MM, _DEAD_STOP_MM_S = 10.0, 2.0, 120.0
+# A ball that stopped this long before the shot ended was stopped by another, in a picture that still moved.
+_AT_THE_END_S = 0.1
 # Good frames for this long end a blind spell, so that a struggling camera does not flicker in and out.
 _RECOVERY_S = 0.6
 # Grey levels. Blank is a picture of one tone: the light off, the lens covered, or a recorder's "no signal".
@@ -37,17 +40,24 @@ class Vigil:
         self.frozen_for_s = 0.0
         self._sample: Image = np.zeros(0, np.uint8)
         self._changed_s = 0.0
-        self._last_change = 0.0
         self._times_s: deque[float] = deque()
         self._good_s: float | None = None
         self._good_since_s: float | None = None
+
+    def doubts(self, shot: Shot) -> bool:
+        """Whether a shot only seems over because the picture has stuck with a ball still on its way."""
+        if not self.frozen_for_s:
+            return False
+        lying = {ball.id for ball in shot.after}
+        lost = any(concern.kind is ConcernKind.UNACCOUNTED for concern in shot.concerns)
+        return lost or any(_stopped_dead(path, shot.end_s) for path in shot.paths if path.ball in lying)
 
     def lose(self, problem: str) -> None:
         self.problem = problem
         self._good_since_s = self._good_s = None
 
-    def admits(self, frame: Frame, *, in_shot: bool) -> bool:
-        fault = self._fault(frame, in_shot)
+    def admits(self, frame: Frame) -> bool:
+        fault = self._fault(frame)
         if self._good_s is not None and frame.t_s - self._good_s > LONGEST_GAP_S:
             self.lose(fault or STALLED)
         if fault is None:
@@ -63,23 +73,21 @@ class Vigil:
         if self.problem == FROZEN or t_s - self._good_since_s >= _RECOVERY_S:
             self.problem = None
 
-    def _fault(self, frame: Frame, in_shot: bool) -> str | None:
+    def _fault(self, frame: Frame) -> str | None:
         slow, repeated = self._is_slow(frame.t_s), self._is_repeat(frame)
         if _is_blank(frame.image):
             return BLANK
-        stuck = in_shot and self._last_change > _ABRUPT
-        if repeated and (stuck or self.problem == FROZEN or self.frozen_for_s > _FROZEN_S):
+        if repeated and (self.problem == FROZEN or self.frozen_for_s > _FROZEN_S):
             return FROZEN
         return SLOW if slow else None
 
     def _is_repeat(self, frame: Frame) -> bool:
         sample = frame.image[::_SAMPLE_PX, ::_SAMPLE_PX, 1].copy()
-        comparable = self._sample.shape == sample.shape
-        change = cv2.norm(sample, self._sample, cv2.NORM_INF) if comparable else 1.0
-        if change:
-            self._sample, self._changed_s, self._last_change = sample, frame.t_s, change
+        repeated = np.array_equal(sample, self._sample)
+        if not repeated:
+            self._sample, self._changed_s = sample, frame.t_s
         self.frozen_for_s = frame.t_s - self._changed_s
-        return not change
+        return repeated
 
     def _is_slow(self, t_s: float) -> bool:
         """The one longest wait is left out, so that a stall is not mistaken for a slow camera."""
@@ -93,3 +101,11 @@ class Vigil:
 def _is_blank(image: Image) -> bool:
     grey = image[::24, ::24].mean(axis=2)
     return float(grey.std()) < _BLANK_SPREAD or float(np.percentile(grey, 90)) < _DARKEST
+
+
+def _stopped_dead(path: BallPath, end_s: float) -> bool:
+    rest = path.points[-1]
+    to_go = [(point.t_s, math.hypot(point.x_mm - rest.x_mm, point.y_mm - rest.y_mm)) for point in path.points]
+    away_s, away_mm = max((place for place in to_go if place[1] > _LAST_STRETCH_MM), default=(math.inf, 0.0))
+    arrived_s = min((t_s for t_s, left_mm in to_go if t_s > away_s and left_mm < _ARRIVED_MM), default=-math.inf)
+    return arrived_s > end_s - _AT_THE_END_S and away_mm - _ARRIVED_MM > _DEAD_STOP_MM_S * (arrived_s - away_s)

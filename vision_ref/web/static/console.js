@@ -4,7 +4,7 @@ import { action, button, field, playLine, select, submit } from "./forms.js";
 import { newMatch } from "./new-match.js";
 import { strokeSheet } from "./stroke.js";
 import { ballIcon, ballName, TableView } from "./table.js";
-import { capital, draw, entitlements, groupName, inPlay, notices, progress, reasons, standing } from "./words.js";
+import { asked, capital, draw, entitlements, groupName, inPlay, notices, progress, reasons, standing, targets } from "./words.js";
 
 const TOTALS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
 
@@ -20,7 +20,7 @@ function side(name, index) {
   return h("div", { class: inPlay(state) && state.turn === index ? "side up" : "side" },
     h("h2", {}, name, h("span", { class: "standing" }, standing(state, index))),
     h("span", { class: "frames", title: "Frames won" }, state.frames[index]),
-    h("div", { class: "row dim" }, group ? [h("span", {}, groupName(group)), state.balls_left[index].map(ballIcon)] : state.has_groups ? "Open table" : points != null && `${points} points`));
+    h("div", { class: "row dim" }, group ? [h("span", {}, groupName(group)), targets(state, index).map(ballIcon)] : state.has_groups ? "Open table" : points != null && `${points} points`));
 }
 
 function score() {
@@ -43,7 +43,7 @@ function question() {
   if (state.table_changed) return tableChanged();
   if (!state.question) return null;
   const options = state.question.options.map(({ word, label }) => action(label, playLine(`choose ${word}`), "primary"));
-  return [h("h2", {}, state.question.text), h("div", { class: "grid" }, options), lastCall() && replayLink(state, lastCall())];
+  return [h("h2", {}, asked(state.question)), options, lastCall() && replayLink(state, lastCall())];
 }
 
 function nomination() {
@@ -58,11 +58,12 @@ function nomination() {
 }
 
 function dice() {
-  if (state.match_over) return null;
+  const told = state.last_roll && h("p", { class: "reason" }, state.last_roll);
+  if (state.match_over) return told;
   const guess = select([["odd", "Odd"], ["even", "Even"]]), group = select([["spots", "Spots"], ["stripes", "Stripes"]]);
   const roll = total => () => submit({ kind: "roll", total, guess: state.wants_guess ? guess.value : null, group: group.value });
   return [
-    state.last_roll && h("p", { class: "reason" }, state.last_roll),
+    told,
     h("div", { class: "grid" }, state.wants_guess && field("Call your pocket", guess), state.has_groups && !state.groups?.[0] && field("If a ball drops, take", group)),
     button("Roll the dice", roll(null), "primary big"),
     h("p", { class: "dim" }, "Or tap what real dice show:"),
@@ -71,22 +72,23 @@ function dice() {
 }
 
 function play() {
-  if (state.kind === "dice") return dice();
-  if (state.match_over) return button("Start another match", () => newMatch(state, games), "primary big");
+  const start = button("Start a match…", () => newMatch(state, games), "primary big");
+  if (state.kind === "dice") return [dice(), state.match_over && start];
+  if (state.match_over) return start;
   if (state.winner != null) return action("Next frame", playLine("rack"), "primary big");
-  return atTable() && state.camera.status === "none" && button(`Enter ${state.at_table}'s shot`, () => shotSheet("The shot"), "primary big");
+  const byHand = atTable() && state.camera.status === "none";
+  return [state.match == null && start, byHand && button(`Enter ${state.at_table}'s shot`, () => shotSheet("The shot"), "primary big")];
 }
 
 function last() {
   const call = lastCall();
-  if (!call) return null;
+  if (!call || (state.question && call.verdict === "review")) return null;
   const agree = state.trial && call.seen && !call.judged && call.verdict !== "review" && action("Referee agrees", { kind: "uphold", target: call.id }, "primary");
   const reverse = call.verdict && [
     call.verdict !== "legal" && action("Overrule: fair", overrule(call, "legal")),
     call.verdict !== "foul" && action("Overrule: foul", overrule(call, "foul"), "danger"),
   ];
-  const asked = state.question?.name === "review";
-  return [headline(call), reasons(call), !asked && h("div", { class: "grid" }, agree, reverse, replayLink(state, call))];
+  return [headline(call), reasons(call), h("div", { class: "grid" }, agree, reverse, replayLink(state, call))];
 }
 
 function actions() {

@@ -1,13 +1,13 @@
 // The sheets on which a person adds to, or corrects, what the camera saw.
 import { api, h, sheet, toast } from "./common.js";
 import { action, button, checkbox, field, formSheet, playLine, select, submit, tick } from "./forms.js";
-import { ballChips, objectBalls, strokeSheet } from "./stroke.js";
+import { ballChips, distinctBalls, strokeSheet } from "./stroke.js";
 import { groupName, reasons, verdict } from "./words.js";
 
 const sides = state => select(state.names.map((name, side) => [side, name]), state.turn);
 
 function clauses(game, command) {
-  const entry = clause => button([h("b", {}, `Rule ${clause.id}`), clause.text], () => submit(command(clause.id)));
+  const entry = clause => button([/\d/.test(clause.id) && h("b", {}, `Rule ${clause.id}`), clause.text], () => submit(command(clause.id)));
   return h("div", { class: "list" }, game.fouls.map(entry));
 }
 
@@ -17,7 +17,7 @@ export function foulSheet(state, game) {
 }
 
 export function touchingSheet(state) {
-  sheet("Which ball is the white touching?", ballChips(objectBalls(state.on_table), "Touching", id => submit(playLine(`touching ${id}`))));
+  sheet("Which ball is the white touching?", ballChips(distinctBalls(state.on_table), "Touching", id => submit(playLine(`touching ${id}`))));
 }
 
 export function turnSheet(state) {

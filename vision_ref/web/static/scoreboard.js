@@ -1,31 +1,32 @@
 import { byId, h, watch } from "./common.js";
 import { play, whenBlocked } from "./sound.js";
 import { ballIcon, TableView } from "./table.js";
-import { draw, entitlements, groupName, inPlay, notices, progress, reasons, standing, verdict } from "./words.js";
+import { asked, draw, entitlements, groupName, inPlay, notices, progress, reasons, standing, targets, verdict } from "./words.js";
 
 const CAMERA = { none: "No camera", starting: "Camera starting", ended: "Video ended" };
 const HURRY_S = 10;
 const LINE_UP_MM = 96;
-const LONG_NAME = 16;
+const SCALES = [1, .9, .8, .7, .6, .5, .4];
 
 let state, view, balls = [], heard = null, connected = true, soundBlocked = false;
 
 function player(name, side) {
   const up = inPlay(state) && state.turn === side, won = state.winner === side;
-  const group = state.groups?.[side], left = state.balls_left?.[side] ?? [], points = state.points?.[side];
+  const group = state.groups?.[side], points = state.points?.[side];
   return h("article", { class: `player${up ? " up" : ""}${won ? " won" : ""}` },
     h("p", { class: "standing" }, standing(state, side)),
-    h("h2", { class: name.length > LONG_NAME && "long" }, name),
-    h("p", { class: "frames" }, h("b", {}, state.frames[side]), h("small", {}, "frames")),
+    h("h2", {}, name),
+    h("p", { class: "frames" }, h("b", {}, state.frames[side]), h("small", {}, state.frames[side] === 1 ? "frame" : "frames")),
     h("div", { class: "group" },
-      h("span", {}, group ? groupName(group) : state.has_groups && "Open table"),
-      group && h("span", { class: "left" }, left.map(ballIcon)),
+      state.has_groups && h("span", {}, group ? groupName(group) : "Open table"),
+      group && h("span", { class: "left" }, targets(state, side).map(ballIcon)),
       points != null && h("span", { class: "points" }, h("b", {}, points), points === 1 ? " point" : " points")),
     h("div", { class: "rights" }, up && entitlements(state).map(text => h("span", {}, text))));
 }
 
 function lastCall() {
-  const question = state.question && h("p", { class: "question" }, state.question.text);
+  const options = state.question?.options.map(option => h("p", { class: "note" }, `• ${option.label}`));
+  const question = state.question && [h("p", { class: "reason" }, asked(state.question)), options];
   const call = state.early_foul ?? state.calls.findLast(call => !call.struck);
   if (state.last_roll) return [h("p", { class: "dim" }, "Last roll"), h("p", { class: "reason" }, state.last_roll)];
   if (!call) return h("p", { class: "reason dim" }, state.kind === "dice" ? "Roll to break." : "No shots yet.");
@@ -71,6 +72,15 @@ function show() {
   draw(byId("call"), [state.calls, state.early_foul, state.question, state.last_roll, state.kind], lastCall);
   draw(byId("lamps"), state.lamps, () => state.lamps.map(lamp));
   showTable();
+  document.querySelectorAll("#call, .player h2, .rights").forEach(shrinkToFit);
+}
+
+// A television cannot scroll, so text that is too long for its box is made smaller.
+function shrinkToFit(box) {
+  for (const scale of SCALES) {
+    box.style.setProperty("--fit", scale);
+    if (box.scrollHeight <= box.clientHeight + 1 && box.scrollWidth <= box.clientWidth + 1) return;
+  }
 }
 
 function showClock(left_s) {
@@ -87,6 +97,7 @@ function onState(next) {
   show();
 }
 
+addEventListener("resize", show);
 whenBlocked(blocked => { soundBlocked = blocked; show(); });
 watch(onState, {
   onBalls: next => { balls = next; if (state) showTable(); },

@@ -11,7 +11,11 @@ export function ballChips(ids, label, onPick) {
   return h("div", { class: "chips" }, ids.map(chip));
 }
 
-export const objectBalls = ids => ids.filter(id => id !== "cue");
+const objectBalls = ids => ids.filter(id => id !== "cue");
+const colourOf = id => id.split("-")[0];
+
+// One red stands for any, and so does one yellow.
+export const distinctBalls = ids => objectBalls(ids).filter((id, index, all) => all.findIndex(other => colourOf(other) === colourOf(id)) === index);
 
 // `command` makes the command from the finished line.
 export function strokeSheet(title, state, balls, command) {
@@ -44,7 +48,7 @@ export function strokeSheet(title, state, balls, command) {
   write();
 
   formSheet(title, "Enter the shot", [
-    h("h3", {}, "The white hit, in order"), ballChips(objects, "Hit", toggle(hits)),
+    h("h3", {}, "The white hit, in order"), ballChips(distinctBalls(balls), "Hit", toggle(hits)),
     h("h3", {}, "Potted"), ballChips(["cue", ...objects], "Pot", toggle(pots)), pockets,
     tick(state.breaking ? "The rack was well broken" : "A ball then reached a cushion", cushion),
     field("As it will be written", line),

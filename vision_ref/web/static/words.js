@@ -38,8 +38,21 @@ export function entitlements(state) {
 }
 
 export function reasons(call) {
-  const fouls = call.fouls.map(foul => h("p", { class: "reason" }, foul.text, " ", h("span", { class: "clause" }, `rule ${foul.rule}`)));
+  const clause = rule => /\d/.test(rule) && h("span", { class: "clause" }, `rule ${rule}`);
+  const fouls = call.fouls.map(foul => h("p", { class: "reason" }, foul.text, " ", clause(foul.rule)));
   return [fouls.length ? fouls : h("p", { class: "reason" }, call.summary), call.note && h("p", { class: "note" }, call.note)];
+}
+
+// A review's text goes on to list its options, which the pages show in their own way.
+export function asked({ text, options }) {
+  const listed = options.every(option => text.includes(option.label));
+  return (listed && text.split(options[0].label)[0].trim()) || text;
+}
+
+// A side's balls that are left, or the black once they are gone.
+export function targets(state, side) {
+  const left = state.balls_left[side];
+  return left.length || !inPlay(state) ? left : ["black"];
 }
 
 export function notices(state, connected) {
