@@ -4,7 +4,12 @@ from dataclasses import replace
 import pytest
 
 from tests.replay.filmed import play, send
+from vision_ref.app.pipeline import Pipeline
+from vision_ref.app.setup import Setup
 from vision_ref.domain.shots import BallPath, PathPoint
+from vision_ref.sim.clips import film
+from vision_ref.sim.kit import ENGLISH
+from vision_ref.sim.script import Script
 from vision_ref.store.clips import ClipStore
 from vision_ref.web.replay.putting_back import layout_document
 from vision_ref.web.replay.scene import Scene
@@ -100,3 +105,17 @@ def test_the_places_hold_when_the_head_has_changed_ends():
     places = layout_document(Scene(shot, calibration, ""), calibration.turned(), [])["places"]
     for place, ball in zip(places, shot.before, strict=True):
         assert place["target_px"] == pytest.approx([ball.u_px, ball.v_px], abs=0.3)
+
+
+def test_the_tracker_sees_a_ball_nudged_into_place():
+    script = Script(ENGLISH, {"cue": (400, 450), "red-1": (906, 400), "black": (1300, 700)})
+    script.wait(0.5)
+    script.place("red-1", (900, 400))
+    script.wait(1.5)
+    clip = film(script, 1, size_px=(800, 450), fps=30)
+    scene = Scene(replace(play()[2][0], before=clip.balls_at(clip.duration_s)), clip.calibration, "")
+    pipeline, placed = Pipeline(Setup(), clip.calibration), []
+    for frame in clip.frames():
+        pipeline.feed(frame)
+        placed.append(sum(p["placed"] for p in layout_document(scene, clip.calibration, pipeline.balls)["places"]))
+    assert (placed[10], placed[-1]) == (2, 3)

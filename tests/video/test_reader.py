@@ -88,6 +88,7 @@ def test_a_file_cut_short_gives_its_frames_and_a_warning(tmp_path, name, options
     frames, video = read(path)
     assert 100 < len(frames) < 250
     assert_counts(frames[:100], np.arange(100) / 30)
+    assert np.abs(frames[-1].image.astype(int) - numbered(number_in(frames[-1].image))).mean() < 4
     assert "cut short" in video.warning
 
 

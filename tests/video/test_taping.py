@@ -49,7 +49,7 @@ def test_a_still_table_is_not_encoded_yet_its_last_two_seconds_are_there(taping)
 def test_the_tape_forgets_what_is_old(taping):
     for index in range(400):
         taping.feed(Frame(index / 2, numbered(index)), in_shot=True)
-    assert taping.cut(0, 200)().times_s[0] == 80
+    assert taping.cut(0, 200)().times_s[0] == 140
 
 
 def test_a_stuck_encoder_costs_frames_of_the_tape_not_of_the_source(monkeypatch):

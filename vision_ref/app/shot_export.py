@@ -17,7 +17,8 @@ def list_shots(data: Path, match_id: int) -> list[Document]:
 
 def shot_line(summary: Document) -> str:
     marks = [name for name in ("changed", "disputed") if summary[name]] + ["no footage"] * (not summary["footage"])
-    return f"{summary['number']:>3}  {summary['shooter']:<16} {summary['call']}" + "".join(f" [{m}]" for m in marks)
+    line = f"Shot {summary['number']:<3} (#{summary['id']})  {summary['shooter']:<12} {summary['call']}"
+    return line + "".join(f" [{mark}]" for mark in marks)
 
 
 def export_shot(data: Path, match_id: int, number: int, out: Path, slowdown: int) -> tuple[list[Path], str | None]:

@@ -1,7 +1,7 @@
 """Video files as people bring them."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +64,9 @@ class VideoFile(Source):
             self.warning = f"{self.name} is cut short or damaged: used the frames that could be read, to {t_s:.1f} s."
 
     def _pictures(self, track: VideoStream) -> Iterator[VideoFrame]:
-        for packet in chain(self._packets(track), [None]):
+        for packet, following in pairwise(chain(self._packets(track), [None, None])):
+            if packet is not None and following is None and packet.is_corrupt:
+                continue  # The picture that the cut fell in would come out smeared.
             try:
                 pictures = track.codec_context.decode(packet)
             except av.FFmpegError:

@@ -1,4 +1,4 @@
-"""The last minutes of pictures, held as H.264 in memory, from which clips are cut without encoding again."""
+"""The last minute of pictures, held as H.264 in memory, from which clips are cut without encoding again."""
 
 import io
 from collections import deque
@@ -15,8 +15,8 @@ from vision_ref.video.writer import CLOCK, configure_h264
 # A clip starts on a key frame, and a browser steps backwards by decoding from one.
 _KEY_INTERVAL_S = 1.0
 # The slowest shot is over in 30 s; the rest is for one that was hidden, or ruled late.
-_LONGEST_S = 120.0
-_LARGEST_BYTES = 48 << 20
+_LONGEST_S = 60.0
+_LARGEST_BYTES = 32 << 20
 # `zerolatency` gives each packet out at once. Without deblocking, the fastest preset draws squares on the balls.
 _OPTIONS = {
     "preset": "ultrafast",

@@ -26,8 +26,9 @@ _NOTICE_S = 0.25
 # Samples of the table, some four to a ball's width; a stir is a few of them changing by more than noise does.
 _GLANCE_PX = (160, 96)
 _STIR_LEVELS, _STIR_SAMPLES = 28, 4
-_WAITING_BYTES = 40 << 20
-_HELD_BYTES = 80 << 20
+# What may wait to be cropped, and to be encoded. Past the softer limit, frames wait at half size rather than be lost.
+_WAITING_BYTES = 30 << 20
+_HELD_BYTES, _HELD_SHARP_BYTES = 50 << 20, 30 << 20
 
 
 class _Stage:
@@ -37,21 +38,21 @@ class _Stage:
         self.pool = ThreadPoolExecutor(1, name)
         self.error: BaseException | None = None
         self._limit_bytes = limit_bytes
-        self._bytes = 0
+        self.waiting_bytes = 0
         self._room = threading.Condition()
 
     def offer(self, work: Callable[[], None], size_bytes: int, wait: bool) -> bool:
         with self._room:
-            if not self._room.wait_for(lambda: self._bytes < self._limit_bytes, None if wait else 0):
+            if not self._room.wait_for(lambda: self.waiting_bytes < self._limit_bytes, None if wait else 0):
                 return False
-            self._bytes += size_bytes
+            self.waiting_bytes += size_bytes
         self.pool.submit(work).add_done_callback(lambda done: self._release(done, size_bytes))
         return True
 
     def _release(self, done: Future[None], size_bytes: int) -> None:
         self.error = done.exception()
         with self._room:
-            self._bytes -= size_bytes
+            self.waiting_bytes -= size_bytes
             self._room.notify_all()
 
 
@@ -96,13 +97,16 @@ class Taping:
         view = self.crop.view(frame.image)
         if self._stirs(view) or in_shot:
             self._stirred_s = frame.t_s
-        width_px, height_px = self.crop.stored_px
-        if frame.t_s - self._stirred_s < _STILL_AFTER_S:
-            self._release_still()
-            self._encode(frame.t_s, _planes(view, (width_px, height_px)))
+        if frame.t_s - self._stirred_s >= _STILL_AFTER_S:
+            self._hold(frame.t_s, self._planes(view, sharp=False))
             return
-        self._still.append((frame.t_s, _planes(view, (width_px // 2, height_px // 2))))
-        while self._still[0][0] < frame.t_s - PRE_ROLL_S - _NOTICE_S:
+        self._release_still()
+        planes = self._planes(view, sharp=self._patient or self._encoding.waiting_bytes < _HELD_SHARP_BYTES)
+        self._encode(frame.t_s, planes, planes.nbytes)
+
+    def _hold(self, t_s: float, planes: Image) -> None:
+        self._still.append((t_s, planes))
+        while self._still[0][0] < t_s - PRE_ROLL_S - _NOTICE_S:
             self._still.popleft()
 
     def _stirs(self, view: Image) -> bool:
@@ -115,13 +119,13 @@ class Taping:
 
     def _release_still(self) -> None:
         while self._still:
-            self._encode(*self._still.popleft())
+            self._encode(*self._still.popleft(), new_bytes=0)
 
-    def _encode(self, t_s: float, planes: Image) -> None:
-        if not self._encoding.offer(lambda: self._tape.add(t_s, planes), planes.nbytes, self._patient):
+    def _encode(self, t_s: float, planes: Image, new_bytes: int) -> None:
+        if not self._encoding.offer(lambda: self._tape.add(t_s, planes), new_bytes, self._patient):
             self.last_missed_s = t_s
 
-
-def _planes(view: Image, size_px: tuple[int, int]) -> Image:
-    scaled = view if view.shape[1::-1] == size_px else cv2.resize(view, size_px)
-    return np.asarray(cv2.cvtColor(scaled, cv2.COLOR_BGR2YUV_I420), np.uint8)
+    def _planes(self, view: Image, sharp: bool) -> Image:
+        size_px = tuple(side_px if sharp else side_px // 2 for side_px in self.crop.stored_px)
+        scaled = view if view.shape[1::-1] == size_px else cv2.resize(view, size_px)
+        return np.asarray(cv2.cvtColor(scaled, cv2.COLOR_BGR2YUV_I420), np.uint8)

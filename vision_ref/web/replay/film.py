@@ -67,6 +67,8 @@ def _inset(view: Image, image: Image, scene: Scene, index: int) -> None:
 
 def _captions(case: Case, scene: Scene, index: int, slowdown: int) -> tuple[str, str]:
     t_s = scene.times_s[index]
-    latest = [event_text(event) for event in telling_events(scene.shot) if event.t_s <= t_s][-1:]
+    past = [event for event in telling_events(scene.shot) if event.t_s <= t_s]
+    # Naming only the last event of a frame would hide the first half of a split hit.
+    latest = [event_text(e) for e in past if scene.frame_at(e.t_s) == scene.frame_at(past[-1].t_s)][:2]
     clock = f"{t_s - scene.shot.start_s:+.3f} s, frame {index + 1}, 1/{slowdown} speed"
     return f"Match {case.match}, shot {case.number}. {standing_text(case)}", ". ".join([clock, *latest])

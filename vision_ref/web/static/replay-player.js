@@ -149,7 +149,9 @@ export class Player {
     const since_s = this.shot.times_s[frame] - this.shot.strike_s;
     this.readout.value = `Frame ${frame + 1} · ${since_s < 0 ? "" : "+"}${since_s.toFixed(3)} s${this.shot.footage ? "" : " · no footage"}`;
     for (const view of this.views) view.show(frame);
-    const latest = this.eventButtons[this.shot.events.findLastIndex(event => event.frame <= frame)];
+    // Of several events in one frame, the first is the one that is argued about.
+    const passed = this.shot.events.findLast(event => event.frame <= frame);
+    const latest = this.eventButtons[this.shot.events.findIndex(event => event.frame === passed?.frame)];
     if (latest === this.latest) return;
     this.latest?.removeAttribute("aria-current");
     latest?.setAttribute("aria-current", "true");

@@ -12,7 +12,7 @@ const KEYS = {
 
 const asked = new URLSearchParams(location.search);
 const wanted = { match: Number(asked.get("match")) || null, shot: Number(asked.get("shot")) || null };
-let player = null, latestRefresh = 0, lastState = null;
+let player = null, latestRefresh = 0, lastState = null, camera = null;
 
 function choose(match, shot) {
   Object.assign(wanted, { match, shot });
@@ -75,6 +75,11 @@ function showShot(shot, shots) {
   draw(byId("decision"), record, () => decision(shot));
 }
 
+function noShots() {
+  if (camera.status === "ended") return "The video has ended, and no shot was found in it. It must show the whole table from a camera that keeps still.";
+  return camera.problem ?? "No shots yet. Each one appears here as soon as its balls have stopped.";
+}
+
 function explain(text) {
   Object.assign(byId("empty"), { textContent: text, hidden: !text });
 }
@@ -88,7 +93,7 @@ async function refresh() {
     const shot = chosen ?? (list.shots.length ? await api(`/api/replay/${list.shots.at(-1).id}`) : null);
     if (mine !== latestRefresh) return;
     wanted.shot = shot?.id ?? null;
-    explain(shot ? "" : "No shots yet. Each one appears here as soon as its balls have stopped.");
+    explain(shot ? "" : noShots());
     showShot(shot, list.shots);
     showList(list, wanted.shot);
     if (list.shots.some(one => one.saving)) setTimeout(() => mine === latestRefresh && refresh(), AWAIT_FOOTAGE_MS);
@@ -107,7 +112,8 @@ document.addEventListener("keydown", event => {
 
 byId("page").prepend(tabs("replay"));
 unlock().then(() => watch(state => {
-  const now = `${state.seen} ${state.camera.status}`;
+  camera = state.camera;
+  const now = `${state.seen} ${camera.status}`;
   if (now !== lastState) refresh();
   lastState = now;
 }), error => explain(error.message));
