@@ -73,15 +73,6 @@ def test_learns_the_rail_that_a_player_hid_at_first():
     assert watch.check(with_player(players, truth, (0, 700), (0, 700))) == View(truth)
 
 
-def test_follows_a_hand_held_camera_below_the_dead_band():
-    image, truth = table()
-    watch = ViewWatch(truth, image)
-    for step in range(1, 5):
-        move_px = np.array([0.4, -0.3]) * step**2
-        followed = watch.follow(shifted(image, *move_px))
-        assert followed.corners_px == pytest.approx(truth.corners_px + move_px, abs=0.3)
-
-
 @pytest.fixture
 def saved(tmp_path):
     save_calibration(tmp_path / "table.json", replace(table()[1], error_mm=0.5))

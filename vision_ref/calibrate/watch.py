@@ -66,12 +66,6 @@ class ViewWatch:
         self._calibration = corrected
         return View(corrected, moved=True)
 
-    def follow(self, image: Image) -> Calibration | None:
-        """The view in this picture, however slightly it has moved: for each frame from a hand-held camera."""
-        corrected = self._corrected(self._shifts(image, self._calibration))
-        self._calibration = corrected or self._calibration
-        return corrected
-
     def _is_borne_out(self, image: Image, corrected: Calibration) -> bool:
         """With a side unseen, one edge of a rail may have been taken for another, unless the move is slight."""
         shifts = self._shifts(image, corrected)

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from vision_ref.sim.kit import Kit, dot
+from vision_ref.domain.plane import dot
+from vision_ref.sim.kit import Kit
 from vision_ref.sim.motion import Motion
 
 _CUSHION_FRICTION = 0.2

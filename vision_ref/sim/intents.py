@@ -8,7 +8,8 @@ from random import Random
 
 from vision_ref.domain.balls import BLACK, CUE
 from vision_ref.domain.events import EventKind
-from vision_ref.sim.kit import Kit, Layout, dot, nearest_on, unit
+from vision_ref.domain.plane import dot
+from vision_ref.sim.kit import Kit, Layout, nearest_on, unit
 from vision_ref.sim.physics import Outcome, Stroke, play
 from vision_ref.sim.truth import margin_mm
 

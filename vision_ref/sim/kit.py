@@ -19,10 +19,6 @@ _CORNER_JAW_RAD, _SIDE_JAW_RAD = math.radians(38), math.radians(76)
 _SIDE_HOLE_MM = 43.0
 
 
-def dot(first: complex, second: complex) -> float:
-    return first.real * second.real + first.imag * second.imag
-
-
 def unit(vector: complex) -> complex:
     return vector / abs(vector) if vector else 0j
 

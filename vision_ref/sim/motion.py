@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from vision_ref.sim.kit import Kit, dot, nearest_on, unit
+from vision_ref.domain.plane import dot
+from vision_ref.sim.kit import Kit, nearest_on, unit
 
 GRAVITY_MM_S2 = 9810.0
 # Side spin, as a speed of the ball's equator, wears off at this rate.

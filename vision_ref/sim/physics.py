@@ -10,9 +10,10 @@ from functools import partial
 
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.events import Event, EventKind
+from vision_ref.domain.plane import dot
 from vision_ref.domain.table import JAW_MM
 from vision_ref.sim.impacts import PACKED_MM, burst, hit_ball, hit_cushion
-from vision_ref.sim.kit import Hole, Kit, Layout, dot, nearest_on, point, unit
+from vision_ref.sim.kit import Hole, Kit, Layout, nearest_on, point, unit
 from vision_ref.sim.motion import GRAVITY_MM_S2, ON_CLOTH, Leg, Motion, State, first_touch, on_cloth
 
 POCKET_DEPTH_MM = 60.0

@@ -2,6 +2,7 @@
 
 import itertools
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vision_ref.domain.balls import CUE
@@ -83,6 +84,16 @@ class Script:
         stops = self._reach(nearest_side(self.kit, complex(*self.layout[ball])), self._picking_up(ball))
         self._carry(ball, stops[2:], State.AWAY)
         del self.layout[ball]
+
+    def drift(self, ball: str, stops: Sequence[tuple[float, Point]], drops: bool = False) -> None:
+        """A ball goes from stop to stop, each a duration and a point, with no hand near: a late drop, say."""
+        times_s = itertools.accumulate((seconds for seconds, _ in stops), initial=self.duration_s)
+        points = (self.layout.pop(ball), *(at for _, at in stops))
+        way = [Stop(t_s, complex(*at), 2 * self.kit.radius_mm(ball)) for t_s, at in zip(times_s, points, strict=True)]
+        self._carry(ball, way, State.AWAY if drops else State.RESTING)
+        self.duration_s = way[-1].t_s + _AFTER_SHOT_S
+        if not drops:
+            self.layout[ball] = points[-1]
 
     def rack(self, layout: Layout) -> None:
         """Clears the table and sets the balls out one by one, the white last."""
