@@ -7,6 +7,9 @@ import numpy as np
 from vision_ref.domain.events import EventKind
 from vision_ref.domain.shots import BallPath, FirstHit, PathPoint
 from vision_ref.shots.interpret import interpret
+from vision_ref.sim.clips import film
+from vision_ref.sim.kit import ENGLISH
+from vision_ref.sim.script import Script
 
 
 def measured(clip, noise_px=0.2, seed=0):
@@ -38,3 +41,9 @@ def measured(clip, noise_px=0.2, seed=0):
 
 def read(clip, **options):
     return interpret(measured(clip, **options), clip.kit.table, clip.kit.ball_mm)
+
+
+def staged(layout, stroke, fps=30):
+    script = Script(ENGLISH, layout)
+    script.shoot(stroke)
+    return film(script, fps=fps)

@@ -45,6 +45,9 @@ def _moved_unstruck(scene: Scene, ball: str, contacts: list[Contact]) -> bool:
     if not course.moved or course.shift_mm < _PLAINLY_MOVED_MM or any(ball in contact.balls for contact in contacts):
         return False
     start = course.turns[0]
+    if start.closes_s < scene.white.turns[0].opens_s:
+        # It was rolling before the strike, which is another matter.
+        return False
     times = np.linspace(start.opens_s - 0.1, start.closes_s + 0.1, 25).tolist()
     others = [other for other in scene.movers if other is not course]
     return not any(abs(other.at(t_s) - course.rest) < 3 * scene.ball_mm for other in others for t_s in times)

@@ -10,9 +10,9 @@ from vision_ref.arrays import Floats
 Places = NDArray[np.complex128]
 
 # Longer runs are cut anyway; a cut with no change of velocity is harmless.
-_LONGEST = 20
+_LONGEST = 12
 # What a piece of one, two, or more samples costs, in squared standard errors.
-_PIECE_COST = (15.0, 23.0, 27.0)
+_PIECE_COST = (12.0, 19.0, 21.0)
 # A sliding ball's path bends at about 2 m/s2 and a rolling one's far less, which steadies short fits.
 _BEND_MM_S2 = 1500.0
 

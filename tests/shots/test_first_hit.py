@@ -1,0 +1,108 @@
+"""First hits, from measured paths with a camera's noise on them."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.shots.drafts import measured, read, staged
+from vision_ref.domain.shots import ConcernKind
+from vision_ref.shots.interpret import early_word, interpret
+from vision_ref.sim.clips import case_clip
+from vision_ref.sim.kit import AMERICAN, ENGLISH
+from vision_ref.sim.physics import Stroke
+
+
+@pytest.mark.parametrize("fps", [15, 30, 120])
+@pytest.mark.parametrize("case", ["pot", "wrong-ball", "kick", "near-miss", "miss"])
+def test_a_plain_first_hit_is_sure_and_right(case, fps):
+    clip = case_clip(case, seed=2, fps=fps)
+    hit = read(clip).first_hit
+    assert (hit.ball, hit.sure) == (clip.shots[0].first_hit.ball, True)
+
+
+@pytest.mark.parametrize("kit", [ENGLISH, AMERICAN], ids=["light white", "equal balls"])
+def test_split_hits_are_mostly_settled_and_never_wrongly(kit):
+    clips = [case_clip("split", seed, kit=kit) for seed in range(10)]
+    calls = [(read(clip).first_hit, clip.shots[0].first_hit.ball) for clip in clips]
+    assert [hit.ball for hit, _ in calls if hit.sure] == [truth for hit, truth in calls if hit.sure]
+    assert sum(hit.sure for hit, _ in calls) >= 6
+
+
+def test_a_close_call_carries_its_evidence():
+    clip = staged({"cue": (400, 457), "red-1": (900, 427), "yellow-1": (904, 487)}, Stroke(0, 1800))
+    hit, contact_s = read(clip).first_hit, clip.shots[0].events[0].t_s
+    assert [candidate.ball for candidate in hit.candidates] == ["red-1", "yellow-1"]
+    assert hit.margin_mm == pytest.approx(clip.truths[0].margin_mm, abs=1.5)
+    assert hit.candidates[0].white_mm == pytest.approx((861, 457), abs=3)
+    assert hit.frames_s[0] <= contact_s + 0.004 and contact_s - 0.004 <= hit.frames_s[1]
+
+
+def test_a_near_miss_of_a_ball_that_then_stays_hidden_is_not_sure():
+    clip = staged({"cue": (400, 457), "yellow-1": (700, 508), "red-1": (1100, 450)}, Stroke(0, 1500))
+    draft = measured(clip)
+    assert interpret(draft, clip.kit.table, clip.kit.ball_mm).first_hit.sure
+    paths = tuple(replace(p, points=p.points[:3]) if p.ball == "yellow-1" else p for p in draft.paths)
+    hit = interpret(replace(draft, paths=paths), clip.kit.table, clip.kit.ball_mm).first_hit
+    assert not hit.sure
+    assert {candidate.ball for candidate in hit.candidates} == {"red-1", "yellow-1"}
+
+
+def test_hitting_a_ball_that_the_camera_missed_is_not_a_sure_miss():
+    clip = staged({"cue": (400, 457), "red-1": (900, 480)}, Stroke(0, 1200))
+    draft = measured(clip)
+    draft = replace(draft, paths=tuple(path for path in draft.paths if path.ball == "cue"))
+    assert not interpret(draft, clip.kit.table, clip.kit.ball_mm).first_hit.sure
+
+
+def test_a_ball_behind_the_white_that_the_cue_shades_is_not_hit():
+    clip = staged({"cue": (400, 457), "yellow-1": (330, 460), "red-1": (900, 460)}, Stroke(0, 1900))
+    draft = measured(clip)
+
+    def shaded(path):
+        return replace(path, points=(path.points[0], *(replace(p, x_mm=p.x_mm - 3) for p in path.points[5:])))
+
+    draft = replace(draft, paths=tuple(shaded(p) if p.ball == "yellow-1" else p for p in draft.paths))
+    assert interpret(draft, clip.kit.table, clip.kit.ball_mm).first_hit.ball == "red-1"
+
+
+def test_early_word_is_given_of_a_plain_hit_and_not_of_a_split():
+    plain, split = case_clip("wrong-ball", 1), case_clip("split", 1)
+    assert early_word(measured(plain), plain.kit.table, plain.kit.ball_mm).first_hit.ball == "yellow-1"
+    assert early_word(measured(split), split.kit.table, split.kit.ball_mm) is None
+
+
+def test_a_jump_is_raised_and_the_ball_beyond_is_the_first_hit():
+    clip = case_clip("jump", 1)
+    shot = read(clip)
+    assert [concern.kind for concern in shot.concerns] == [ConcernKind.JUMP]
+    assert shot.first_hit.ball == clip.shots[0].first_hit.ball
+
+
+def test_a_touching_ball_is_raised():
+    clip = staged({"cue": (400, 457), "yellow-1": (400, 506.5), "red-1": (900, 440)}, Stroke(-0.03, 1200))
+    assert [(concern.kind, concern.ball) for concern in read(clip).concerns] == [(ConcernKind.TOUCHING, "yellow-1")]
+
+
+def test_a_white_that_chases_a_ball_from_close_by_may_be_a_double_hit():
+    clip = staged({"cue": (400, 457), "red-1": (460, 457)}, Stroke(0, 900), fps=60)
+    draft = measured(clip)
+    assert not interpret(draft, clip.kit.table, clip.kit.ball_mm).concerns
+    white, red = (next(path for path in draft.paths if path.ball == ball) for ball in ("cue", "red-1"))
+    chase = [replace(w, x_mm=w.x_mm + 0.8 * (r.x_mm - 460)) for w, r in zip(white.points, red.points, strict=False)]
+    draft = replace(draft, paths=(replace(white, points=tuple(chase)), red))
+    concerns = interpret(draft, clip.kit.table, clip.kit.ball_mm).concerns
+    assert [concern.kind for concern in concerns] == [ConcernKind.DOUBLE_HIT]
+
+
+def test_a_ball_that_moves_with_nothing_near_it_is_raised():
+    clip = staged({"cue": (400, 457), "yellow-1": (300, 150), "red-1": (900, 440)}, Stroke(0, 900))
+    draft = measured(clip)
+
+    def brushed(path):
+        return replace(
+            path, points=tuple(replace(p, x_mm=p.x_mm + min(max(i - 12, 0), 8) * 5) for i, p in enumerate(path.points))
+        )
+
+    draft = replace(draft, paths=tuple(brushed(p) if p.ball == "yellow-1" else p for p in draft.paths))
+    concerns = interpret(draft, clip.kit.table, clip.kit.ball_mm).concerns
+    assert [(concern.kind, concern.ball) for concern in concerns] == [(ConcernKind.BALL_MOVED, "yellow-1")]

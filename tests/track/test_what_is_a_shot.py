@@ -1,0 +1,106 @@
+"""Most of what moves is not a shot."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.track.watching import SIZE_PX, exits, only, shots_in, watch
+from vision_ref.domain.observations import Contacted, Racked, Settled, Sight
+from vision_ref.domain.shots import ConcernKind, Shot
+from vision_ref.sim.clips import case_clip, film
+from vision_ref.sim.kit import ENGLISH
+from vision_ref.sim.physics import Stroke
+from vision_ref.sim.script import Script
+
+LAYOUT = {"cue": (400, 457), "red-1": (700, 457), "black": (1400, 200)}
+
+
+def test_moving_balls_by_hand_changes_the_layout_and_is_no_shot():
+    clip = case_clip("handling", seed=1, size_px=SIZE_PX).viewed(flicker=0.03)
+    seen = watch(clip)
+    assert not only(Shot, seen)
+    ours, truth = (sorted(balls, key=lambda b: b.x_mm) for balls in (only(Settled, seen)[-1].balls, clip.balls_at(99)))
+    assert [ball.kind for ball in ours] == [ball.kind for ball in truth]
+    assert [ball.x_mm for ball in ours] == pytest.approx([ball.x_mm for ball in truth], abs=4)
+
+
+def test_a_light_switched_on_is_no_shot():
+    script = Script(ENGLISH, LAYOUT)
+    script.wait(2.5)
+    seen = watch(film(script, size_px=SIZE_PX).viewed(dim_until_s=1.0))
+    assert not only(Shot, seen)
+    assert len(only(Settled, seen)[-1].balls) == 3
+
+
+def test_nudging_the_white_with_the_cue_is_no_shot():
+    script = Script(ENGLISH, LAYOUT)
+    outcome = script.shoot(Stroke(1.0, 140, top=1))
+    assert outcome.after["cue"][1] > 500
+    assert not shots_in(film(script, size_px=SIZE_PX))
+
+
+def test_a_stroke_before_the_balls_have_stopped_is_a_new_shot_and_says_so():
+    script = Script(ENGLISH, LAYOUT)
+    first = script.shoot(Stroke(0, 1500, top=-0.2))
+    script.duration_s = first.end_s - 2.4
+    second = script.shoot(Stroke(-1.8, 500))
+    one, two = shots_in(film(script, size_px=SIZE_PX))
+    assert not one.finished and not one.concerns
+    assert two.start_s == pytest.approx(second.start_s, abs=0.05)
+    assert [concern.kind for concern in two.concerns] == [ConcernKind.BALLS_MOVING]
+
+
+def test_a_strike_hidden_under_the_player_is_still_a_shot():
+    script = Script(ENGLISH, LAYOUT)
+    script.shoot(Stroke(0, 900))
+    clip = film(script, size_px=SIZE_PX)
+    centre_px = np.rint(clip.calibration.ball_px(LAYOUT["cue"])).astype(int).tolist()
+
+    def covered(frame):
+        hiding = 0.8 < frame.t_s < clip.shots[0].start_s + 0.6
+        return (
+            replace(frame, image=cv2.circle(frame.image.copy(), centre_px, 60, (70, 40, 120), -1)) if hiding else frame
+        )
+
+    (shot,) = shots_in(clip, map(covered, clip.frames()))
+    assert shot.start_s == pytest.approx(clip.shots[0].start_s, abs=0.1)
+    assert (shot.first_hit.ball, shot.first_hit.sure) == ("red-1", True)
+
+
+def test_untidy_frames_give_the_same_shot_and_early_word_of_its_hit():
+    clip = case_clip("pot", seed=2, size_px=SIZE_PX).viewed(uneven=0.3, doubled=0.1, dropped=0.05)
+    seen = watch(clip)
+    (word,), (shot,) = only(Contacted, seen), only(Shot, seen)
+    assert word.first_hit.ball == shot.first_hit.ball and shot.first_hit.sure
+    assert exits(shot) == exits(clip.shots[0])
+
+
+def test_a_rack_says_which_end_is_the_head():
+    clip = case_clip("break", seed=1, size_px=SIZE_PX)
+    (rack,) = only(Racked, watch(clip, clip.frames(0, 0.5), clip.calibration.turned()))
+    assert min(rack.balls, key=lambda ball: ball.x_mm).id == "cue"
+
+
+def shifted(frame, u_px, v_px):
+    move = np.array([[1.0, 0, u_px], [0, 1, v_px]])
+    return replace(frame, image=cv2.warpAffine(frame.image, move, SIZE_PX, borderMode=cv2.BORDER_REPLICATE))
+
+
+def test_a_swaying_camera_moves_no_ball():
+    clip = case_clip("pot", seed=2, size_px=SIZE_PX)
+    frames = (shifted(frame, 6 * np.sin(2 * frame.t_s), 4 * np.sin(3 * frame.t_s)) for frame in clip.frames())
+    (shot,) = shots_in(clip, frames)
+    assert exits(shot) == exits(clip.shots[0])
+    assert len(shot.paths) == len(clip.shots[0].paths) and not shot.concerns
+
+
+def test_a_camera_knocked_far_aside_stops_the_calls_and_says_so():
+    script = Script(ENGLISH, LAYOUT)
+    script.wait(4)
+    script.shoot(Stroke(0, 700))
+    clip = film(script, size_px=SIZE_PX, fps=15)
+    seen = watch(clip, (shifted(frame, 70, 45) if frame.t_s > 0.5 else frame for frame in clip.frames()))
+    assert not only(Shot, seen)
+    assert "moved" in only(Sight, seen)[0].problem
