@@ -47,7 +47,9 @@ def _ready_times_s(data: Path, video: VideoFile, shots: int, longest_s: float) -
 
     setup, ready_s = Setup(calibration=data / "table.json"), list[float]()
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(run_table, data, Settings(port=0), setup, Playback(frames=frames()), stop)
+        running = pool.submit(
+            run_table, data, Settings.model_validate({"port": 0}), setup, Playback(frames=frames()), stop
+        )
         try:
             started.wait(longest_s)
             zero_s = time.monotonic()

@@ -28,7 +28,7 @@ img, video { width: 100%; border-radius: 6px; }
 """
 _KEY = (
     "Filled dots and whole rings were seen in a frame. Hollow dots and dashed rings were inferred; "
-    "a lettered ring is the white's place at that candidate's contact."
+    "each letter's line runs back to the white's place at that candidate's contact."
 )
 
 
