@@ -35,7 +35,7 @@ class Pipeline:
         self.problem: str | None = None
         self._setup = setup
         self._network = Network(setup.model)
-        self._lookout: _Lookout | None = None
+        self._perception: _Perception | None = None
         self._expectation = Expectation()
         self._watch: ViewWatch | None = None
         self._checked_s = -math.inf
@@ -43,33 +43,33 @@ class Pipeline:
 
     @property
     def balls(self) -> tuple[Ball, ...]:
-        return self._lookout.tracker.balls if self._lookout else ()
+        return self._perception.tracker.balls if self._perception else ()
 
     @property
     def in_shot(self) -> bool:
-        return self._lookout is not None and self._lookout.tracker.in_shot
+        return self._perception is not None and self._perception.tracker.in_shot
 
     def expect(self, expectation: Expectation) -> None:
         self._expectation = expectation
 
     def interrupt(self) -> None:
         """Frames were lost: forgets any shot under way, and takes stock afresh."""
-        self._lookout = None
+        self._perception = None
 
     def feed(self, frame: Frame) -> list[Observation]:
         seen = self._mind_the_view(frame)
         if self.calibration is None or self.problem:
             return seen
-        self._lookout = self._lookout or _Lookout(self.calibration, self._setup, self._network)
-        self._lookout.tracker.expectation = self._expectation
-        followed = self._lookout.feed(frame)
+        self._perception = self._perception or _Perception(self.calibration, self._setup, self._network)
+        self._perception.tracker.expectation = self._expectation
+        followed = self._perception.feed(frame)
         if self._turn_to_rack(followed, self.calibration):
             return seen + self.feed(frame)
         return seen + followed
 
     def finish(self) -> list[Observation]:
         """The frames have run out: gives the shot that was still rolling, if any."""
-        return self._lookout.finish() if self._lookout else []
+        return self._perception.finish() if self._perception else []
 
     def _mind_the_view(self, frame: Frame) -> list[Observation]:
         problem = self.problem
@@ -77,7 +77,7 @@ class Pipeline:
             self._adopt(self._rescaled(self.calibration, frame))
         if self.calibration is None:
             self._search(frame)
-        elif not self._lookout or self._lookout.tracker.is_idle:
+        elif not self._perception or self._perception.tracker.is_idle:
             self._check_view(frame, self.calibration)
         return [] if problem == self.problem else [Sight(frame.t_s, self.problem)]
 
@@ -101,9 +101,9 @@ class Pipeline:
         self._doubts = 0 if view.calibration else self._doubts + 1
         if view.calibration and (view.moved or self.problem):
             self.calibration = replace(view.calibration, head_known=calibration.head_known)
-            self.problem = self._lookout = None
+            self.problem = self._perception = None
         elif self._doubts >= _DOUBTS_TO_STOP:
-            self.problem, self._lookout = view.problem, None
+            self.problem, self._perception = view.problem, None
 
     def _rescaled(self, calibration: Calibration, frame: Frame) -> Calibration | None:
         try:
@@ -112,7 +112,7 @@ class Pipeline:
             return None
 
     def _adopt(self, calibration: Calibration | None) -> None:
-        self.calibration, self.problem, self._lookout, self._watch = calibration, None, None, None
+        self.calibration, self.problem, self._perception, self._watch = calibration, None, None, None
 
     def _turn_to_rack(self, seen: list[Observation], calibration: Calibration) -> bool:
         """A rack stands at the foot. True if that turns the table round, so that the frame must be read again."""
@@ -131,7 +131,7 @@ def _in_the_open(ball: Ball, scan: Scan) -> bool:
     return any(abs(sighting.place - place) < 5 for sighting in scan.sightings) and scan.crowding(place) == 0
 
 
-class _Lookout:
+class _Perception:
     """Perception for one calibration."""
 
     def __init__(self, calibration: Calibration, setup: Setup, network: Network) -> None:

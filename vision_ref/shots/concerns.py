@@ -24,7 +24,7 @@ def find_concerns(scene: Scene, contacts: list[Contact], hit: FirstHit, is_break
     start_s = white.turns[0].opens_s
     hit_s = (hit.candidates[0].t_s if hit.candidates else None) or white.seen_until_s
     passing = [p for p in white.pieces[1:] if p.samples > 1 and p.start_s < hit_s]
-    times = np.concatenate([np.arange(p.start_s, min(p.end_s, hit_s), 0.004) for p in passing] or [[]]).tolist()
+    times = [t_s for p in passing for t_s in np.arange(p.start_s, min(p.end_s, hit_s), 0.004).tolist()]
     places = np.array([white.at(t_s) for t_s in times])
     for course in scene.courses.values():
         if course is white:

@@ -17,6 +17,8 @@ _WORST_FIT = 11.0
 # A ball that hands over this much speed shows a turn of its own.
 _PLAIN_KICK_MM_S = 260.0
 _FAINTEST_KICK_MM_S = 45.0
+# A shadow can shift a measured centre by less than this, in any direction; a graze pushes the ball away.
+_FAINT_SHIFT_MM = 5.0
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def find_contacts(scene: Scene) -> list[Contact]:
             found.append(contact)
     kept: list[Contact] = []
     for contact in sorted(found, key=lambda contact: contact.doubt):
-        apart_s = max(1.3 * scene.frame_s, 0.04) + 4 * scene.noise.time_s
+        apart_s = max(1.3 * scene.frame_s, 0.04) + 0.05 * min(contact.doubt, 1) + 4 * scene.noise.time_s
         if not any(other.balls == contact.balls and abs(other.t_s - contact.t_s) < apart_s for other in kept):
             kept.append(contact)
     return sorted(kept, key=lambda contact: contact.t_s)
@@ -46,7 +48,7 @@ def find_contacts(scene: Scene) -> list[Contact]:
 
 def _pusher(scene: Scene, course: Course, turn: Turn) -> Contact | None:
     """A ball is pushed along the line of centres, so its change of velocity points away from its partner."""
-    if not (turn.simple and turn.is_real) or (not turn.before.still and abs(turn.kick) < _FAINTEST_KICK_MM_S):
+    if not (turn.simple and turn.is_real) or abs(turn.kick) < (1 if turn.before.still else _FAINTEST_KICK_MM_S):
         return None
     if course is scene.white and turn is course.turns[0]:
         return None
@@ -121,7 +123,14 @@ def _touch_times(scene: Scene, mine: Turn, theirs: Turn, opens_s: float, closes_
 def _passing(other: Course, t_s: float, struck: Course) -> list[Piece]:
     """The pieces on which `other` may then have been coming at the struck ball, or going by it."""
     pieces = [piece for piece in other.options(t_s, 0.0) if not piece.still and t_s >= other.turns[0].opens_s]
-    return [p for p in pieces if dot(heading(p.velocity_at(t_s)), heading(struck.rest - p.at(t_s))) > -0.25]
+    shift = struck.at(struck.turns[0].closes_s + 0.1) - struck.rest
+    normals = [heading(struck.rest - piece.at(t_s)) for piece in pieces]
+    return [
+        piece
+        for piece, normal in zip(pieces, normals, strict=True)
+        if dot(heading(piece.velocity_at(t_s)), normal) > -0.25
+        and (abs(shift) > _FAINT_SHIFT_MM or dot(heading(shift), normal) > 0.6)
+    ]
 
 
 def _passer_by(scene: Scene, course: Course) -> Contact | None:

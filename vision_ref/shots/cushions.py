@@ -99,13 +99,13 @@ def _soft_rebounds(scene: Scene, course: Course) -> Iterator[_Hit]:
                     yield _Hit(t_s, piece.at(t_s), wall)
 
 
-def brushes(scene: Scene) -> list[Event]:
+def brushes(scene: Scene, after_s: float) -> list[Event]:
     """Balls that came to a cushion too gently to show a rebound."""
     events = []
     for course in scene.movers:
         for wall in walls(scene.table, scene.ball_mm):
             reach_mm = 3 + 2 * scene.noise.place_mm
-            ends = [piece.end_s for piece in course.pieces[1:]]
+            ends = [piece.end_s for piece in course.pieces[1:] if piece.end_s > after_s]
             touching = [t_s for t_s in ends if wall.clearance_mm(course.at(t_s)) < reach_mm]
             if touching and wall.clearance_mm(course.rest) > reach_mm:
                 events.append(_event(scene, course, touching[0], course.at(touching[0]), sure=False))
@@ -123,7 +123,8 @@ def _hits(scene: Scene, wall: Wall, turn: Turn, knocks: list[_Knock]) -> Iterato
     before, after = turn.before, turn.after
     coming, going = wall.retreat_mm_s(before, turn.opens_s), wall.retreat_mm_s(after, turn.closes_s)
     if not knocks:
-        if going - coming > max(_FAINTEST_MM_S, 1.5 * turn.kick_error_mm_s) and coming < -10 and going > 0.1 * coming:
+        error_mm_s = turn.kick_error_mm_s
+        if coming < -max(_FAINTEST_MM_S / 2, error_mm_s) and going > max(-0.3 * coming - error_mm_s, 0):
             yield from _rebound(scene, wall, turn, after, going - coming)
         return
     first, last, reach_mm = knocks[0], knocks[-1], 2.5 + 2 * scene.noise.place_mm
@@ -150,7 +151,8 @@ def _rebound(scene: Scene, wall: Wall, turn: Turn, after: Piece, kick_mm_s: floa
     t_s = min(max(t_s, turn.opens_s - scene.slack_s), turn.closes_s + scene.slack_s)
     place = (turn.before.at(t_s) + after.at(t_s)) / 2
     unseen_s = turn.closes_s - turn.opens_s
-    allowed_mm = _WALL_ERROR_MM + kick_mm_s * (scene.noise.time_s + 0.1 * unseen_s)
+    # A faint turn could be a measuring error anywhere, so it has to be nearer the cushion to count.
+    allowed_mm = _WALL_ERROR_MM * min(0.4 + kick_mm_s / 500, 1) + kick_mm_s * (scene.noise.time_s + 0.1 * unseen_s)
     if wall.clearance_mm(place) < allowed_mm:
         yield _Hit(t_s, place, wall)
 

@@ -28,7 +28,7 @@ def interpret(draft: Shot, table: Table, ball_mm: float) -> Shot:
     contacts = _led_by(hit, contacts)
     if contacts and not draft.events and not any(event.t_s > contacts[0].t_s for event in cushions):
         # Here alone a cushion too gentle to see can decide a ruling.
-        cushions += brushes(scene)
+        cushions += brushes(scene, contacts[0].t_s)
     events = [
         *map(_contact_event, contacts),
         *cushions,
@@ -58,7 +58,7 @@ def early_word(draft: Shot, table: Table, ball_mm: float) -> Contacted | None:
 def _explained(scene: Scene, retries: int = 1) -> tuple[Scene, list[Contact], list[Event]]:
     contacts = find_contacts(scene)
     cushions = find_cushions(scene, contacts)
-    events = [*contacts, *cushions]
+    events: list[Contact | Event] = [*contacts, *cushions]
     looser = scene.loosened({ball: [event.t_s for event in events if ball in event.balls] for ball in scene.courses})
     return _explained(looser, retries - 1) if retries and looser is not scene else (scene, contacts, cushions)
 

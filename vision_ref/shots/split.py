@@ -49,9 +49,9 @@ def chance_of_first(approach: Approach, one: Target, other: Target, ball_mm: flo
     reach = np.where(small, (ball_mm + _SMALL_WHITE_MM) / 2, ball_mm) + random.normal(0, 0.4, _TRIALS)
     mass = np.where(small, _LIGHT_WHITE, 1.0)
     line = 1j * approach.error_mm * random.standard_t(_TAILS, _TRIALS) - 4 * ball_mm
-    rests = [
+    rests: list[Places] = [
         (target.rest - approach.place) / approach.direction
-        + place_mm * random.standard_t(_TAILS, (_TRIALS, 2)) @ [1, 1j]
+        + place_mm * (random.standard_t(_TAILS, _TRIALS) + 1j * random.standard_t(_TAILS, _TRIALS))
         for target in (one, other)
     ]
     forward = np.ones(_TRIALS, complex)

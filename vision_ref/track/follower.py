@@ -81,7 +81,7 @@ class Follower:
         return scan.crowding(track.steady_place) > _HAND_NEAR
 
     def _reunite(self, scan: Scan, in_shot: bool) -> None:
-        """Between shots a lost ball is looked for only along with the white, which may have been struck out of sight."""
+        """Between shots, lost balls are sought only when the white is, since it may have been struck unseen."""
         lost = [ball for ball in self.balls if ball.seen_s < scan.t_s or ball.fallback]
         if not lost or not (in_shot or any(ball.id == CUE for ball in lost)):
             return

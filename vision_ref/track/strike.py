@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def _travel_mm(ball: Track) -> float:
 
 
 def _speeds_mm_s(moves: list[Sample]) -> list[float]:
-    return [abs(b.place - a.place) / max(b.t_s - a.t_s, 1e-3) for a, b in zip(moves, moves[1:], strict=False)]
+    return [abs(b.place - a.place) / max(b.t_s - a.t_s, 1e-3) for a, b in pairwise(moves)]
 
 
 def _rolls_free(ball: Track, scans: Sequence[Scan]) -> bool:

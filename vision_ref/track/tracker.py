@@ -65,7 +65,7 @@ class Tracker:
 
     def opening(self) -> Shot | None:
         """The shot so far, once: when an object ball has rolled for long enough to show how it was hit."""
-        return self._play and self._play.opening_draft(self._scans[-1])
+        return self._play.opening_draft(self._scans[-1]) if self._play else None
 
     def update(self, scan: Scan, examiner: Examiner) -> list[Observation]:
         self._follower.update(scan, self.in_shot)
@@ -141,9 +141,9 @@ class Tracker:
             near = [sample for sample in ball.since(strike.t_s - 0.15) if sample.t_s < strike.t_s + 0.1]
             for one, other in pairwise(near):
                 step_mm = abs(other.place - one.place)
-                if step_mm > 1 and abs(one.place - rest) < 1.3 * self._pockets.ball_mm + 2 * step_mm:
-                    if one.t_s < strike.t_s:
-                        return False
+                within_reach = abs(one.place - rest) < 1.3 * self._pockets.ball_mm + 2 * step_mm
+                if step_mm > 1 and within_reach and one.t_s < strike.t_s:
+                    return False
         return cue_behind(rest, strike, self._scans)
 
     def _rolled_at(self, ball: Track, t_s: float) -> bool:
