@@ -14,7 +14,7 @@ from vision_ref.match.corrections import answer_review
 from vision_ref.match.doubts import Scene, readings_of
 from vision_ref.match.entries import Observed
 from vision_ref.match.history import History, Ruling, Verdict
-from vision_ref.match.joining import is_guessing, shooter_shown_by
+from vision_ref.match.joining import is_guessing, possible_frames, shooter_shown_by
 from vision_ref.match.ledger import Tally, are_alike, count_of, sort_of, tally, with_balls
 from vision_ref.match.plays import Drop, Layout, Rack, Stroke
 from vision_ref.match.review import review_text
@@ -131,7 +131,8 @@ def _ruled(history: History, shot: Shot, table: Table, lay: tuple[Ball, ...], nu
     frame = history.frame
     others = recorded.balls, with_balls(game, recorded, counted.surplus, counted.missing)
     supposed = [replace(frame, balls=other) for other in others if set(other) != set(frame.balls)]
-    supposed += [replace(frame, free_shot=True), frame.passed()] * is_guessing(history)
+    guesses = possible_frames(history)
+    supposed += guesses
     names = _with_misread(tally(game, frame, seen), frame, game, _involved(shot))
     readings = readings_of(Scene(game, frame, shot, table, names, lay, tuple(supposed)))
     history = advance(history, readings[0].stroke, number)
@@ -140,9 +141,15 @@ def _ruled(history: History, shot: Shot, table: Table, lay: tuple[Ball, ...], nu
     if len(readings) > 1:
         doubt = Ruling(frame.turn, Verdict.REVIEW, note=review_text(game, frame, readings))
         step = replace(step, ruling=doubt, readings=readings)
+    elif guesses and _is_clear(shot) and not (counted.surplus or counted.missing):
+        step = replace(step, is_evidence=True)
     assert step.ruling
     warnings = " ".join(placement.warnings(game, frame, shot.before, lay, table))
     return history.with_step(len(history.steps) - 1, replace(step, ruling=step.ruling.noting(warnings)))
+
+
+def _is_clear(shot: Shot) -> bool:
+    return shot.finished and shot.first_hit.sure and not shot.concerns and all(event.sure for event in shot.events)
 
 
 def _believed(

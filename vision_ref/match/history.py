@@ -70,6 +70,8 @@ class Step:
     ruling: Ruling | None = None
     # While a review is open: the possibilities, of which `play` is the first and the kindest to the shooter.
     readings: tuple[Reading, ...] = ()
+    # In a frame joined late: the camera had no doubt about this stroke, so it is evidence of who is on what.
+    is_evidence: bool = False
 
 
 @dataclass(frozen=True, slots=True)
