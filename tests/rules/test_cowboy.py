@@ -17,6 +17,7 @@ CASES = {
     "the opening must hit the 3": ("hit 1, hit 3", {"fouls": ["opening"], "waiting_for": "opening", "points": [0, 0]}),
     "the opponent opens": ("hit 1 / choose open", {"turn": 1, "in_hand": "kitchen"}),
     "and must hit the 3 too": ("hit 1 / choose open / hit 5", {"fouls": ["opening"], "turn": 0}),
+    "or says so in other words": ("hit 1 / choose play", {"turn": 1, "waiting_for": None}),
     "or has it replayed": ("hit 1 / choose replay / hit 3, pot 3 foot-left", {"turn": 0, "points": [3, 0]}),
     "a scratch off the 3 is an ordinary foul": ("hit 3, pot cue foot-left / hit 1", {"verdict": "legal"}),
     "a carom": ("hit 3, hit 1", {"points": [1, 0], "turn": 0}),

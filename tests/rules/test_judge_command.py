@@ -1,6 +1,8 @@
 """`vision-ref judge` and `vision-ref rules`, and the files that people give them."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -114,3 +116,11 @@ def test_the_manual_says_who_calls_each_clause(game):
     section = manual.partition(f"## `{game.name}`")[2].partition("\n## ")[0]
     assert all(f"| {clause.id} | {clause.caller} | {clause.text} |" in section for clause in game.clauses)
     assert all(f"`{setting.name}`" in section for setting in game.settings)
+
+
+@pytest.mark.parametrize("command", ["judge -", "dice play"])
+def test_closed_standard_input_is_one_line_and_exit_2(command):
+    shell = ["sh", "-c", f'"$0" -m vision_ref {command} <&-', sys.executable]
+    refused = subprocess.run(shell, capture_output=True, text=True, check=False)
+    assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
+    assert "Standard input is closed" in refused.stderr

@@ -76,6 +76,11 @@ WPA_9 = {
     "a push-out": (f"{POTTING} / push-out / miss", {"verdict": "legal", "waiting_for": "push-out", "turn": 1}),
     "passed back": (f"{POTTING} / push-out / {pots(9)} / choose pass", {"turn": 0, "winner": None}),
     "or played": (f"{FOUR}, {THREE_PAST} / push-out / miss / choose play", {"turn": 0}),
+    "by oneself": (f"{FOUR}, {THREE_PAST} / push-out / miss / choose me", {"turn": 0, "waiting_for": None}),
+    "a foul called on the winning 9": (
+        "hit 1, pot 9 side-left, cross 2, cross 3 / foul 3.7",
+        {"winner": None, "turn": 1},
+    ),
     "a scratch on it": (f"{POTTING} / push-out / pot cue side-left", IN_HAND | {"waiting_for": None}),
     "a warning at two": (
         f"{POTTING} / miss / hit 2, cushion 2 / miss",

@@ -25,6 +25,13 @@ CASES = {
     "4c only one after a pot too": (f"hit 1 / {SOLIDS} / hit 2", {"turn": 0, "groups": ["stripe", "solid"]}),
     "4c a second foul break goes back": (f"hit 1 / hit 1 / {DRY}", {"turn": 0, "visits": 1}),
     "4c a foul on the re-break is an ordinary one": (f"hit 1 / {DRY}, pot cue side-left", {"turn": 0, "visits": 2}),
+    "4c a foul break called late": (f"{DRY} / foul 5p", {"shooter": 0, "turn": 1, "visits": 1, "must_place": True}),
+    "4g a foul called on the winning break": ("hit 1, pot 8 side-left / foul 5n", {"fouls": ["5n"], "winner": 1}),
+    "7b a foul called on the winning black": (
+        f"{ON_BLACK} / call side-left / {pots(8)} / foul 5q 0",
+        {"fouls": ["5q"], "winner": 1, "points": [7, 10], "frames": [0, 1]},
+    ),
+    "4d a spot is a solid": (f"{SOLIDS}, pot 9 side-left / choose spot", {"groups": ["solid", "stripe"]}),
     "4d both groups ask": ("hit 1, pot 1 foot-left, pot 9 side-left", {"waiting_for": "group", "groups": OPEN}),
     "4d both groups later": (
         f"{DRY} / hit 1, pot 1 foot-left, pot 9 side-left / choose spots",

@@ -23,6 +23,7 @@ from vision_ref.match.plays import (
     Turn,
 )
 from vision_ref.rules.answers import find_option, means
+from vision_ref.rules.clauses import Fault
 from vision_ref.rules.eight_ball import groups_among, with_group
 from vision_ref.rules.frame import Frame, Intent, Option, Outcome, Question, Topic
 from vision_ref.rules.game import Game
@@ -39,7 +40,7 @@ def advance(history: History, play: Play, number: int) -> History:
         history = lapse_review(history)
     if isinstance(play, Choose):
         return _answer(history, play, number)
-    if answered := _late_word(history, play, number):
+    if answered := _late_word(history, play, number) or _late_foul(history, play, number):
         return answered
     history = lapse_question(history, play, number)
     if isinstance(play, Rack):
@@ -95,6 +96,20 @@ def _late_word(history: History, play: Play, number: int) -> History | None:
         standing = history.standing.with_frame(outcome.frame)
         return history.then(Step(number, play, standing, ruling_on(question.player, outcome)))
     return None
+
+
+def _late_foul(history: History, play: Play, number: int) -> History | None:
+    """A foul called after a winning stroke, or a foul break called after the break, belongs to that stroke."""
+    if not isinstance(play, CalledFoul) or (last := _last_stroke(history)) is None:
+        return None
+    game, frame, (before, stroke) = history.config.game, history.frame, last
+    was_dry_break = before.breaking and not frame.breaking and not stroke.potted
+    foul_break = was_dry_break and game.names((game.cited(play.rule),), Fault.FAILED_BREAK)
+    if play.player not in (None, before.turn) or not (foul_break or frame.winner == before.turn):
+        return None
+    outcome = game.judge(before, replace(stroke, fouls=(*stroke.fouls, play.rule)))
+    standing = history.standing.with_frame(outcome.frame)
+    return history.then(Step(number, play, standing, ruling_on(before.turn, outcome)))
 
 
 def _answer(history: History, choice: Choose, number: int) -> History:

@@ -10,7 +10,7 @@ _SYNONYMS = tuple(
     for line in (
         "red reds",
         "yellow yellows",
-        "solid solids spots plain plains low lows",
+        "solid solids spot spots plain plains low lows",
         "stripe stripes striped high highs",
         "yes y legal fair good nominated called spoken nofoul",
         "no n foul none notnominated unnominated notcalled",
@@ -21,6 +21,8 @@ _SYNONYMS = tuple(
         "rebreakopponent opponentbreaks opponentrebreaks offenderbreaks rebroken",
     )
 )
+# Whatever the choice is called, these take the first option in which the player asked plays next.
+_MYSELF = frozenset(("me", "self", "myself", "play", "take", "accept"))
 
 
 def find_option(question: Question, answer: str) -> Option | None:
@@ -30,7 +32,8 @@ def find_option(question: Question, answer: str) -> Option | None:
     word = _squeezed(answer).removeprefix("player")
     exact = [option for option in question.options if _squeezed(option.word) == word]
     alike = [option for option in question.options if means(word, option.word)]
-    by_player = [option for option in question.options if str(option.outcome.frame.turn) == word]
+    player = str(question.player) if word in _MYSELF and not question.name.decides_verdict else word
+    by_player = [option for option in question.options if str(option.outcome.frame.turn) == player]
     is_about_who_plays = len({option.outcome.frame.turn for option in question.options}) > 1
     return next(iter(exact + alike + (by_player if is_about_who_plays else [])), None)
 

@@ -79,6 +79,8 @@ def play(
 
 
 def _ask(prompt: str) -> str | None:
+    if sys.stdin is None:
+        raise InputError("Standard input is closed: play at a terminal, or pipe the answers in.")
     print(prompt, end="" if sys.stdin.isatty() else "\n", flush=True)
     return sys.stdin.buffer.readline().decode(errors="replace") or None
 

@@ -50,6 +50,8 @@ def judge(
 
 
 def _read(file: Path) -> str:
+    if str(file) == "-" and sys.stdin is None:
+        raise InputError("Standard input is closed: pipe the strokes in, or name a file.")
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
         content = stream.read(LARGEST_FILE_BYTES + 1)
     if len(content) > LARGEST_FILE_BYTES:
