@@ -130,13 +130,18 @@ def test_a_stream_that_fails_leads_to_blind_and_back_with_no_false_call(unrecord
     assert "hunter2" not in told + run.output + stored.decode(errors="replace")
 
 
-def test_tables_run_side_by_side_but_not_in_one_folder_and_stop_cleanly(cli, tmp_path):
+def test_tables_run_side_by_side_outlast_a_full_disk_and_stop_cleanly(cli, tmp_path):
     with Running(tmp_path / "one") as one, Running(tmp_path / "two", "--rules", "wpa-9") as two:
         second_copy = cli("run", "--data", tmp_path / "one", "--port", 0)
         assert (second_copy.returncode, "Another vision-ref is using" in second_copy.stderr) == (2, True)
         one.send(kind="play", line="miss")
         assert [run.get("/api/state")["turn"] for run in (one, two)] == [1, 0]
         assert one.client.post("/api/commands", json={"seen": 0, "kind": "undo"}).status_code == 409
+        with two.unable_to_write():
+            two.send(kind="play", line="miss")
+            assert "not being saved" in two.get("/api/state")["notices"][0]
+        two.wait_for(lambda state: not state["notices"])
+        assert records(tmp_path / "two")[-1].ruling["verdict"] == "foul"
         health = one.get("/api/health")
         assert (health["board"], health["dropped_frames"], health["disk"]["free_mb"] > 0) == (None, 0, True)
         with httpx.stream("GET", f"{one.url}/api/events", trust_env=False) as browser:

@@ -2,10 +2,12 @@
 
 import os
 import re
+import resource
 import subprocess
 import sys
 import threading
 import time
+from contextlib import contextmanager
 
 import httpx
 
@@ -75,6 +77,14 @@ class Running:
             return condition(state) and state
 
         return wait_until(look, lambda: f"{self.get('/api/state')}\n{self.output}")
+
+    @contextmanager
+    def unable_to_write(self):
+        """Every write to a file fails, as on a full disk. Linux only."""
+        usual = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+        yield
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, usual)
 
     def wait(self):
         """The exit status."""

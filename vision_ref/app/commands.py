@@ -25,12 +25,12 @@ class Terms(_Checked):
     rules: _Word = "pub"
     house: dict[_Word, _Word] = Field(default_factory=dict, max_length=30)
     balls: BallSet | None = None
-    sides: tuple[tuple[_Name, ...], ...] = Field((), max_length=8)
+    sides: tuple[tuple[_Name, ...], ...] = Field(default=(), max_length=8)
     breaker: _Side = 0
     race_to: _Length | None = None
     frames: _Length | None = None
     winner_breaks: bool = False
-    shot_clock_s: int = Field(0, ge=0, le=600)
+    shot_clock_s: int = Field(default=0, ge=0, le=600)
     trial: bool = False
 
     @property
@@ -86,7 +86,7 @@ class DiceRoll(_Checked):
     """With no total, the program throws."""
 
     kind: Literal["roll"]
-    total: int | None = Field(None, ge=2, le=12)
+    total: int | None = Field(default=None, ge=2, le=12)
     guess: Literal["odd", "even"] | None = None
     group: Literal["spots", "stripes"] | None = None
 
@@ -95,7 +95,7 @@ class AboutCall(_Checked):
     """`target` is the id of the call's record."""
 
     target: int
-    note: str = Field("", max_length=500)
+    note: str = Field(default="", max_length=500)
 
 
 class Overruling(AboutCall):

@@ -14,6 +14,8 @@ from vision_ref.video.source import Source
 _CAMERA_QUEUE_BYTES = 150 << 20
 _FILE_QUEUE_BYTES = 20 << 20
 _RETRY_S = 1.0
+# A silent stream is given up after five seconds, and only then can its thread end.
+_CLOSING_S = 6.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +70,7 @@ class Feed:
         with self._changed:
             self._changed.notify_all()
         if self._thread.is_alive():
-            self._thread.join(_RETRY_S)
+            self._thread.join(_CLOSING_S)
 
     def _run(self) -> None:
         try:

@@ -1,8 +1,10 @@
-"""Whether the balls lie as they did before the camera lost sight of them."""
+"""Holding the table as it is seen now against how it was seen before."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+from vision_ref.camera.calibration import Calibration
 from vision_ref.domain.balls import CUE, Ball
 from vision_ref.domain.table import Point, Table
 
@@ -15,6 +17,13 @@ def same_layout(before: Sequence[Ball], now: Sequence[Ball], table: Table, *, wh
     was_mm, now_mm = ([b.position_mm for b in balls if not (white_in_hand and b.id == CUE)] for balls in (before, now))
     turned_mm = [(table.length_mm - x_mm, table.width_mm - y_mm) for x_mm, y_mm in now_mm]
     return _same_places(was_mm, now_mm) or _same_places(was_mm, turned_mm)
+
+
+def facing_as(old: Calibration, new: Calibration) -> Calibration:
+    """The new fit, with its head at the end where the old one knew it to be, unless it knows better itself."""
+    if new.head_known or not old.head_known or old.camera.size_px != new.camera.size_px:
+        return new
+    return replace(min(new, new.turned(), key=lambda end: abs(end.corners_px - old.corners_px).sum()), head_known=True)
 
 
 def _same_places(some_mm: list[Point], others_mm: list[Point]) -> bool:

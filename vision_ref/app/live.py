@@ -29,6 +29,7 @@ from vision_ref.video.frame import Frame
 from vision_ref.video.reader import VideoFile
 from vision_ref.video.source import SourceLost
 from vision_ref.video.sources import display_name, open_source
+from vision_ref.video.streams import SCHEMES
 
 _PAGES = {"Scoreboard": "/", "Console": "/console", "Replay": "/replay"}
 
@@ -55,7 +56,7 @@ def run_table(data: Path, settings: Settings, setup: Setup, playback: Playback, 
         referee = Referee(journal, settings, setup.balls, listeners, about)
         if isinstance(feed, RecordingFeed) and not playback.opening:
             feed.skip_to_s = _place_in_recording(referee, feed)
-        lookout = feed and Lookout(feed, setup, referee)
+        lookout = Lookout(feed, setup, referee) if feed else None
         replays = replay_router(data, journal, referee, lookout)
         address = stack.enter_context(serve_pages(data, settings, referee, [replays], lookout))
         journal.reserve_space()
@@ -78,7 +79,7 @@ def _open_feed(settings: Settings, playback: Playback) -> Iterator[Feed | None]:
             return
         elif "://" not in source and Path(source).is_file():
             video = stack.enter_context(VideoFile(source))
-            stack.callback(lambda: video.warning and say(f"Warning: {video.warning}"))
+            stack.callback(lambda: say(f"Warning: {video.warning}") if video.warning else None)
             feed = RecordingFeed(
                 f"{Path(source).resolve()} ({Path(source).stat().st_size} bytes)", video, fast=playback.fast
             )
@@ -92,7 +93,7 @@ def _camera_feed(source: str, settings: Settings) -> CameraFeed:
     camera = settings.camera
     opener = partial(open_source, source, CameraRequest((camera.width, camera.height), camera.fps, camera.exposure_ms))
     try:
-        opened = opener()
+        opened = None if source.partition("://")[0].lower() in SCHEMES else opener()
     except SourceLost:
         if source.isdigit():
             raise
@@ -116,7 +117,7 @@ def _listeners(
     data: Path, settings: Settings, setup: Setup, playback: Playback, feed: Feed | None
 ) -> Iterator[Listener]:
     if feed:
-        yield Recorder(data, settings.footage, patient=playback.fast and not feed.live)
+        yield Recorder(data, settings.footage, patient=playback.fast)
     if feed and settings.collect:
         yield Collecting(Collector(data, setup))
 

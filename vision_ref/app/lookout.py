@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from vision_ref.app.feed import Arrival, Ended, Feed, Lost
 from vision_ref.app.health import Meter
+from vision_ref.app.layouts import facing_as
 from vision_ref.app.pipeline import Pipeline
 from vision_ref.app.referee import Referee
 from vision_ref.app.setup import Setup
@@ -40,15 +41,16 @@ class Glimpse(NamedTuple):
 class Lookout:
     """`watch` runs on one thread; any other may look, sample frames or hand in a calibration."""
 
-    def __init__(self, feed: Feed, setup: Setup, referee: Referee, calibration: Calibration | None = None) -> None:
+    def __init__(self, feed: Feed, setup: Setup, referee: Referee) -> None:
         self.feed, self.meter = feed, Meter()
         self.setup = replace(setup, balls=referee.sitting.terms.ball_set)
         self.frame: Frame | None = None
-        self.calibration = calibration
+        self.calibration: Calibration | None = None
         self._referee = referee
-        self._pipeline = Pipeline(self.setup, calibration)
+        self._pipeline = Pipeline(self.setup)
+        self._before_restart = referee.last_calibration()
         self._balls: tuple[Ball, ...] = ()
-        self._vigil = Vigil()
+        self._vigil = Vigil(live=feed.live)
         self._view_problem: str | None = None
         self._interrupted = False
         self._handed_in: SimpleQueue[Calibration] = SimpleQueue()
@@ -68,7 +70,7 @@ class Lookout:
     def sample(self, span_s: float, most_bytes: int) -> list[Frame]:
         """The next frames, in a row; fewer if they stop coming."""
         frames: list[Frame] = []
-        self._sample = coming = SimpleQueue()
+        self._sample = coming = SimpleQueue[Frame]()
         try:
             while not frames or (
                 frames[-1].t_s - frames[0].t_s < span_s and len(frames) * frames[0].image.nbytes < most_bytes
@@ -104,7 +106,7 @@ class Lookout:
         self.frame, self._heard_s = arrival.frame, time.monotonic()
         if (sample := self._sample) is not None:
             sample.put(arrival.frame)
-        if not self.feed.live or self._is_fit(arrival.frame):
+        if self._is_fit(arrival.frame):
             self._look(arrival)
         self.meter.count_frame(now_s := time.monotonic(), now_s - arrival.at_s)
 
@@ -148,9 +150,20 @@ class Lookout:
         self._balls = tuple(self._pipeline.balls)
         if self._handed_in.empty():
             self.calibration = self._pipeline.calibration
+        if self._must_turn_back():
+            return
         self._report(arrival.frame, observations)
         for shot in (seen for seen in observations if isinstance(seen, Shot)):
             self.meter.count_ruling(time.monotonic() - arrival.at_s + arrival.frame.t_s - shot.end_s)
+
+    def _must_turn_back(self) -> bool:
+        """After a restart there may be no rack to show the head end, and nominated pockets depend on it."""
+        if self.calibration is None or self._before_restart is None:
+            return False
+        facing, self._before_restart = facing_as(self._before_restart, self.calibration), None
+        if changed := facing is not self.calibration:
+            self.recalibrate(facing)
+        return changed
 
     def _follow_changes(self) -> None:
         """A new match may be played with other balls, and the set-up page may have fitted the table again."""
@@ -198,4 +211,4 @@ class Lookout:
             raise error
         if self.frame:
             self._report(self.frame, self._pipeline.finish())
-        self._referee.see(Vision(Status.ENDED, self._view_problem, self.calibration))
+        self._referee.see(Vision(Status.ENDED, self._vigil.problem or self._view_problem, self.calibration))

@@ -13,7 +13,8 @@ from vision_ref.app.listener import Listener, Listeners
 from vision_ref.app.scoring import Scored
 from vision_ref.app.sitting import Call, Sitting
 from vision_ref.app.vision import Status, Vision
-from vision_ref.camera.files import calibration_document
+from vision_ref.camera.calibration import Calibration
+from vision_ref.camera.files import calibration_document, read_calibration
 from vision_ref.domain.balls import Ball, BallSet
 from vision_ref.domain.documents import Document, read_ball, shot_document
 from vision_ref.domain.errors import InputError
@@ -81,6 +82,12 @@ class Referee:
         """Every call of a match. Its records come without their paths, which the journal has."""
         sitting = self.sitting
         return list((sitting if sitting.id == match_id else Sitting.load(self.journal, match_id)).calls)
+
+    def last_calibration(self) -> Calibration | None:
+        """The one under which this match was last seen."""
+        record = self.sitting.last("shot", "rack")
+        stored = self.journal.context(record.context)["calibration"] if record and record.context else None
+        return read_calibration(stored) if stored else None
 
     def begin_afresh(self) -> None:
         """Leaves the match, for one on the table's usual terms."""

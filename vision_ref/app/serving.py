@@ -52,11 +52,11 @@ def serve_pages(
     """Gives the scoreboard's address."""
     presenter = Presenter(referee, settings.name, say)
     referee.listeners.add(presenter)
-    setup_desk = lookout and SetupDesk(lookout, referee, settings.calibration or default_calibration_path(data))
+    calibration_file = settings.calibration or default_calibration_path(data)
     own_routers = (
         scoreboard_router(presenter.push, lambda: address),
         console_router(_Desk(data, referee, presenter, lookout, time.monotonic())),
-        setup_router(setup_desk),
+        setup_router(SetupDesk(lookout, referee, calibration_file) if lookout else None),
     )
     with ExitStack() as stack:
         app = build_app(_guard(data, settings), [*own_routers, *routers])

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from vision_ref.app.calibrating import calibration_for
+from vision_ref.app.layouts import facing_as
 from vision_ref.app.lookout import Lookout
 from vision_ref.app.referee import Referee
 from vision_ref.calibrate.checkup import check_view
@@ -37,6 +38,7 @@ class SetupDesk:
         return {
             "size_px": frame and frame.image.shape[1::-1],
             "problem": self._referee.vision.problem or (None if frame else "Waiting for the first picture."),
+            "saves": self._lookout.feed.live,
             "fit": calibration and _fit_document(calibration),
         }
 
@@ -50,7 +52,7 @@ class SetupDesk:
             setup = replace(setup, table=old.table, ball_mm=old.ball_mm)
         with self._alone():
             new = calibration_for(setup, self._frame().image)
-            return self._adopt(_keeping(old, new) if old else new)
+            return self._adopt(replace(facing_as(old, new), masks_px=old.masks_px) if old else new)
 
     def turn(self) -> Document:
         if (calibration := self._lookout.calibration) is None:
@@ -70,8 +72,10 @@ class SetupDesk:
         return frame
 
     def _adopt(self, calibration: Calibration) -> Document:
+        """The saved file is the camera's, so a fit to a recording lasts only for this run."""
         try:
-            save_calibration(self._file, calibration)
+            if self._lookout.feed.live:
+                save_calibration(self._file, calibration)
         except OSError as error:
             raise InputError(f"The calibration cannot be saved ({error.strerror}): check the disk.") from error
         self._lookout.recalibrate(calibration)
@@ -86,14 +90,6 @@ class SetupDesk:
             yield
         finally:
             self._busy.release()
-
-
-def _keeping(old: Calibration, new: Calibration) -> Calibration:
-    """The new fit, with the masks and the head end that the old one knew."""
-    if old.head_known and not new.head_known:
-        ends = (new, new.turned())
-        new = replace(min(ends, key=lambda end: np.abs(end.corners_px - old.corners_px).sum()), head_known=True)
-    return replace(new, masks_px=old.masks_px)
 
 
 def _fit_document(calibration: Calibration) -> Document:

@@ -55,10 +55,10 @@ def lamps_for(state: Document) -> Lamps:
     """In a trial the camera's calls light nothing."""
     playing = state["winner"] is None and not state["halted"]
     call = state["early_foul"] or next((call for call in reversed(state["calls"]) if not call["struck"]), None)
-    stands = call and (state["early_foul"] or not state["camera"]["in_shot"])
+    stands = state["early_foul"] or not state["camera"]["in_shot"]
     return Lamps(
         turn=state["turn"] if playing else state["winner"],
-        foul=bool(stands and call["verdict"] == "foul" and not state["trial"]),
+        foul=bool(call and stands and call["verdict"] == "foul" and not state["trial"]),
         review=bool(state["question"] and not state["trial"]) or state["table_changed"],
         extra=playing and bool(state.get("free_shot") or state.get("visits", 1) > 1),
         ready=state["camera"]["status"] not in (Status.STARTING, Status.BLIND) and not state["halted"],

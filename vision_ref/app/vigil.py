@@ -1,4 +1,4 @@
-"""Whether a live camera's frames are fit to referee on: not blank, not frozen, not too few."""
+"""Whether a camera's frames are fit to referee on: not blank, not frozen, not too few."""
 
 import math
 from collections import deque
@@ -33,9 +33,13 @@ SLOW = f"The camera gives fewer than {_SLOWEST_FPS} frames a second: add light, 
 
 
 class Vigil:
-    """`problem` says why it is blind. A bad frame is withheld at once, and blindness follows if that lasts."""
+    """`problem` says why it is blind. A bad frame is withheld at once, and blindness follows if that lasts.
 
-    def __init__(self) -> None:
+    A recording is only checked for blankness: its pace and its repeats are its own, and `analyse` takes them too.
+    """
+
+    def __init__(self, *, live: bool = True) -> None:
+        self._live = live
         self.problem: str | None = None
         self.frozen_for_s = 0.0
         self._sample: Image = np.zeros(0, np.uint8)
@@ -58,7 +62,7 @@ class Vigil:
 
     def admits(self, frame: Frame) -> bool:
         fault = self._fault(frame)
-        if self._good_s is not None and frame.t_s - self._good_s > LONGEST_GAP_S:
+        if (self._live or fault) and self._good_s is not None and frame.t_s - self._good_s > LONGEST_GAP_S:
             self.lose(fault or STALLED)
         if fault is None:
             self._note_good(frame.t_s)
@@ -70,11 +74,11 @@ class Vigil:
         self._good_s = t_s
         if self._good_since_s is None:
             self._good_since_s = t_s
-        if self.problem == FROZEN or t_s - self._good_since_s >= _RECOVERY_S:
+        if not self._live or self.problem == FROZEN or t_s - self._good_since_s >= _RECOVERY_S:
             self.problem = None
 
     def _fault(self, frame: Frame) -> str | None:
-        slow, repeated = self._is_slow(frame.t_s), self._is_repeat(frame)
+        slow, repeated = (self._is_slow(frame.t_s), self._is_repeat(frame)) if self._live else (False, False)
         if _is_blank(frame.image):
             return BLANK
         if repeated and (self.problem == FROZEN or self.frozen_for_s > _FROZEN_S):

@@ -40,25 +40,25 @@ class _Section(BaseModel):
 class CameraSettings(_Section):
     """What a USB camera is asked for."""
 
-    width: int = Field(1920, ge=320, le=4096)
-    height: int = Field(1080, ge=240, le=4096)
-    fps: int = Field(60, ge=15, le=240)
-    exposure_ms: float | None = Field(None, gt=0, le=100)
+    width: int = Field(default=1920, ge=320, le=4096)
+    height: int = Field(default=1080, ge=240, le=4096)
+    fps: int = Field(default=60, ge=15, le=240)
+    exposure_ms: float | None = Field(default=None, gt=0, le=100)
 
 
 class FootageSettings(_Section):
     record: bool = True
-    keep_days: float = Field(30, gt=0)
-    budget_gb: float = Field(10, gt=0)
+    keep_days: float = Field(default=30, gt=0)
+    budget_gb: float = Field(default=10, gt=0)
 
 
 class Settings(_Section):
-    name: str = Field("", max_length=40)
-    source: str | None = Field(None, repr=False)
+    name: str = Field(default="", max_length=40)
+    source: str | None = Field(default=None, repr=False)
     board: str | None = None
-    host: str = Field("127.0.0.1", min_length=1)
-    port: int = Field(8420, ge=0, le=65535)
-    pin: str | None = Field(None, pattern=r"^[0-9]{4,12}$", repr=False)
+    host: str = Field(default="127.0.0.1", min_length=1)
+    port: int = Field(default=8420, ge=0, le=65535)
+    pin: str | None = Field(default=None, pattern=r"^[0-9]{4,12}$", repr=False)
     host_names: tuple[str, ...] = ()
     table: str | None = None
     balls: Annotated[BallSet | None, BeforeValidator(_lower)] = None
@@ -68,7 +68,7 @@ class Settings(_Section):
     model: Path | None = None
     rules: Annotated[str, BeforeValidator(_lower)] = "pub"
     house: dict[str, _Typed] = Field(default_factory=dict)
-    shot_clock_s: int = Field(0, ge=0, le=600)
+    shot_clock_s: int = Field(default=0, ge=0, le=600)
     trial: bool = False
     collect: bool = False
     camera: CameraSettings = CameraSettings()
@@ -121,6 +121,6 @@ def _validate(values: Document, origin: str) -> Settings:
 
 
 def _nearest(name: str) -> str:
-    nested = {"camera": CameraSettings, "footage": FootageSettings}
+    nested: dict[str, type[_Section]] = {"camera": CameraSettings, "footage": FootageSettings}
     known = [*Settings.model_fields, *(f"{key}.{field}" for key, kind in nested.items() for field in kind.model_fields)]
     return ", ".join(difflib.get_close_matches(name, known, n=3, cutoff=0))

@@ -78,7 +78,7 @@ async function refresh() {
   setTimeout(refresh, REFRESH_MS);
 }
 
-const saved = setup => { shown = ""; show(setup); toast("The calibration is saved."); };
+const saved = setup => { shown = ""; show(setup); toast(setup.saves ? "The calibration is saved." : "The fit is in use for this video."); };
 document.querySelector("main").prepend(tabs("setup"));
 fill(byId("actions"),
   task("Fit to the handles", "/api/setup/fit", () => ({ corners_px: corners }), saved, "primary"),

@@ -1,0 +1,166 @@
+"""How `run` keeps up with a camera, with recording, a board and a page attached: `python -m benchmarks.live_speed`.
+
+The start of the demo's frame is encoded beforehand and sent as H.264 over loopback at its own pace, so that being the
+camera costs next to nothing. Delays count from when the true moment's frame was sent. Linux.
+"""
+
+import json
+import math
+import os
+import re
+import socket
+import tempfile
+import threading
+import time
+import tty
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from types import SimpleNamespace
+
+import av
+import httpx
+
+from benchmarks.mishaps import process_status
+from tests.support.running import Running
+from vision_ref.camera.files import save_calibration
+from vision_ref.domain.events import EventKind
+from vision_ref.sim.clips import Clip
+from vision_ref.sim.games import demo_frame
+from vision_ref.sim.script import Script
+from vision_ref.video.frame import Frame
+from vision_ref.video.writer import VideoWriter
+
+_MODES = (((1280, 720), 60), ((1920, 1080), 30))
+# The break, a pot, a dead heat, a wrong ball and another pot.
+_SHOTS = 5
+# The table stands idle first: a moment to start up in, then the stretch that is measured.
+_WARM_S, _IDLE_S = 3.0, 8.0
+_TAIL_S = 1.0
+
+
+@dataclass
+class Timeline:
+    """When things were heard, in the clip's seconds."""
+
+    origin_s: float = math.nan
+    calls_s: list[float] = field(default_factory=list)
+    lamps_s: list[float] = field(default_factory=list)
+    buzzes_s: list[float] = field(default_factory=list)
+
+    def now_s(self) -> float:
+        return time.monotonic() - self.origin_s
+
+
+def report() -> Iterator[str]:
+    for size_px, fps in _MODES:
+        with tempfile.TemporaryDirectory(prefix="vision-ref-speed-") as folder:
+            yield f"run at {size_px[1]}p{fps}: {_measure(demo_frame().clip(0, size_px, fps), Path(folder))}"
+
+
+def _measure(clip: Clip, folder: Path) -> str:
+    video, calibration, heard = _film(clip, folder / "camera.mp4"), folder / "table.json", Timeline()
+    save_calibration(calibration, clip.calibration)
+    board, device = os.openpty()
+    tty.setraw(device)
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor(3) as pool:
+        ready = threading.Event()
+        sent = pool.submit(_send, video, server, ready, heard)
+        source = f"http://127.0.0.1:{server.getsockname()[1]}/camera.mkv"
+        words = ("--source", source, "--calibration", calibration, "--board", os.ttyname(device))
+        try:
+            with Running(folder / "data", *words) as run:
+                pool.submit(_watch_page, run, heard)
+                pool.submit(_watch_board, board, heard)
+                ready.set()
+                idle = _idle_share(run, heard)
+                sent.result()
+                health, peak_mb = run.get("/api/health"), process_status(run.process.pid)["VmHWM"] >> 10
+        finally:
+            ready.set()
+            os.close(device)
+    os.close(board)
+    kept_up = f"{health['dropped_frames']} of {health['frames'] + health['dropped_frames']} frames dropped"
+    return f"{kept_up}; idle {idle:.0%} of a core; peak {peak_mb} MB; {_delays(clip, heard)}"
+
+
+def _film(clip: Clip, path: Path) -> Path:
+    still = Script(clip.kit, {ball.id: ball.position_mm for ball in clip.balls_at(0)})
+    still.wait(_IDLE_S)
+    with VideoWriter(path, clip.view.camera.size_px, clip.view.fps, preset="ultrafast") as writer:
+        for frame in replace(clip, script=still).frames(0, _IDLE_S):
+            writer.write(frame)
+        for frame in clip.frames(0, clip.shots[_SHOTS - 1].end_s + _TAIL_S):
+            writer.write(Frame(_IDLE_S + frame.t_s, frame.image))
+    return path
+
+
+def _send(video: Path, server: socket.socket, ready: threading.Event, heard: Timeline) -> None:
+    """Turns viewers away until the page and the board are being listened to."""
+    server.settimeout(60)
+    while (viewer := server.accept()[0]) and not ready.is_set():
+        viewer.close()
+    options = {"live": "1", "cluster_time_limit": "0", "flush_packets": "1"}
+    with viewer, av.open(video) as film:
+        viewer.recv(4096)
+        viewer.sendall(b"HTTP/1.0 200 OK\r\n\r\n")
+        with av.open(SimpleNamespace(write=viewer.sendall), "w", format="matroska", options=options) as wire:
+            track = wire.add_stream_from_template(film.streams.video[0])
+            heard.origin_s = time.monotonic() + _IDLE_S
+            for packet in (packet for packet in film.demux(video=0) if packet.size):
+                time.sleep(max(0, float(packet.pts * packet.time_base) - _IDLE_S - heard.now_s()))
+                packet.stream = track
+                wire.mux(packet)
+
+
+def _idle_share(run: Running, heard: Timeline) -> float:
+    run.wait_for(lambda state: state["camera"]["status"] == "watching")
+    time.sleep(max(0, _WARM_S - _IDLE_S - heard.now_s()))
+    from_s, cpu_s = heard.now_s(), run.get("/api/health")["cpu_s"]
+    time.sleep(max(1, -from_s))
+    return float(run.get("/api/health")["cpu_s"] - cpu_s) / (heard.now_s() - from_s)
+
+
+def _watch_page(run: Running, heard: Timeline) -> None:
+    """It lets a review stand, as a referee would, so that the next foul is certain."""
+    with suppress(httpx.TransportError), run.client.stream("GET", "/api/events") as events:
+        for line in events.iter_lines():
+            state = json.loads(line[6:]) if line.startswith('data: {"format"') else None
+            if state and len(state["calls"]) > len(heard.calls_s):
+                heard.calls_s.append(heard.now_s())
+                if state["waiting_for"] == "review":
+                    run.send(kind="uphold", target=state["calls"][-1]["id"])
+
+
+def _watch_board(board: int, heard: Timeline) -> None:
+    lit = None
+    with suppress(OSError):  # The pty has been closed.
+        while text := os.read(board, 4096).decode():
+            for lamps in re.findall(r"\$LAMPS \d+([^*]*)\*", text):
+                heard.lamps_s += [heard.now_s()] * (lamps != lit)
+                lit = lamps
+            heard.buzzes_s += [heard.now_s()] * bool(re.search(r"\$SOUND .* FOUL", text))
+
+
+def _delays(clip: Clip, heard: Timeline) -> str:
+    """With so few shots the 95th percentile is the slowest. The board shows only those that change a lamp."""
+    shots = clip.shots[:_SHOTS]
+    if len(heard.calls_s) != len(shots):
+        return f"{len(heard.calls_s)} calls for {len(shots)} shots, so no delays"
+    ends = [(shot.end_s, call_s) for shot, call_s in zip(shots, heard.calls_s, strict=True)]
+    board_s = [t_s - end_s for end_s, call_s in ends for t_s in heard.lamps_s if abs(t_s - call_s) < _TAIL_S / 2]
+    foul = next(shot for shot, call in zip(shots, clip.scoresheet.calls, strict=False) if "5b" in call.fouls)
+    contact_s = next(event.t_s for event in foul.events if event.kind is EventKind.CONTACT)
+    buzzer_s = min((t_s - contact_s for t_s in heard.buzzes_s if t_s > contact_s), default=math.inf)
+    page_ms = ", ".join(f"{1000 * (call_s - end_s):.0f}" for end_s, call_s in ends)
+    return (
+        f"last ball stopping to page {page_ms} ms, to board at most {1000 * max(board_s, default=math.inf):.0f} ms; "
+        f"wrong ball to buzzer {1000 * buzzer_s:.0f} ms"
+    )
+
+
+if __name__ == "__main__":
+    for result in report():
+        print(result, flush=True)
