@@ -56,9 +56,8 @@ def main(count: int = 1000, first_seed: int = 0) -> None:
         print(f"{case:<10}", dict(Counter(outcome for kind, outcome in calls if kind == case)))
     totals = Counter(outcome for _, outcome in calls)
     sure = totals["right"] + totals["wrong"]
-    print(
-        f"Sure: {sure} of {count} ({sure / count:.1%}). Right when sure: {totals['right']} ({totals['right'] / sure:.2%})."
-    )
+    print(f"Sure: {sure} of {count} ({sure / count:.1%})")
+    print(f"Right when sure: {totals['right']} of {sure} ({totals['right'] / sure:.2%})")
     for outcome in ("wrong", "unseen"):
         print(f"Seeds {outcome}:", [seed for seed, (_, one) in zip(seeds, calls, strict=True) if one == outcome])
 

@@ -44,7 +44,7 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
         loose = replace(approach, error_mm=approach.error_mm * doubt)
         chance = chance_of_first(loose, targets[0], targets[1], scene.ball_mm, max(scene.noise.place_mm, 0.6) * doubt)
         chances = {course.ball: chance, rival.ball: 1 - chance}
-    candidates = [_candidate(scene, approach, scene.courses[ball], chance) for ball, chance in chances.items()]
+    candidates = _candidates(scene, approach, chances)
     doubts = _passed_unchecked(scene, first.t_s, set(chances))
     if course.shift_mm < _PLAIN_SHIFT_MM:
         later = next((partner(c) for c in contacts if CUE in c.balls and partner(c) != course.ball), None)
@@ -170,10 +170,20 @@ def _target(scene: Scene, contacts: list[Contact], course: Course) -> Target:
     return Target(course.rest, direction * abs(after.velocity), velocity_error_mm_s(after, scene.noise))
 
 
-def _candidate(scene: Scene, approach: Approach, course: Course, chance: float) -> Candidate:
-    run_mm = _touch_mm(scene, approach, course)
-    t_s = approach.t_s + (run_mm / approach.speed_mm_s if approach.speed_mm_s else 0.0)
-    return Candidate(course.ball, chance, round(t_s, 4), _point(approach.place + run_mm * approach.direction))
+def _candidates(scene: Scene, approach: Approach, chances: dict[str, float]) -> list[Candidate]:
+    """The likeliest is timed as the contact was, and a rival by how much further the white had to run to it."""
+    runs_mm = {ball: _touch_mm(scene, approach, scene.courses[ball]) for ball in chances}
+    lead_mm = runs_mm[max(chances, key=chances.__getitem__)]
+    pace_s_mm = 1 / approach.speed_mm_s if approach.speed_mm_s else 0.0
+    return [
+        Candidate(
+            ball,
+            chances[ball],
+            round(approach.t_s + (run_mm - lead_mm) * pace_s_mm, 4),
+            _point(approach.place + run_mm * approach.direction),
+        )
+        for ball, run_mm in runs_mm.items()
+    ]
 
 
 def _with_evidence(scene: Scene, hit: FirstHit, approach: Approach, t_s: float) -> FirstHit:

@@ -1,5 +1,6 @@
 """From a draft shot, which has paths and pots, to the whole story."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -17,10 +18,11 @@ from vision_ref.shots.scene import Scene, build_scene
 
 # Keeps a settled order in the list of events when the times cannot show it.
 _INSTANT_S = 0.0002
+_SAME_PLACE_MM = 10.0
 
 
 def interpret(draft: Shot, table: Table, ball_mm: float) -> Shot:
-    exits_s = {event.balls[0]: event.t_s for event in draft.events}
+    exits_s = _exits_s(draft)
     scene = build_scene(tuple(_on_the_bed(path, exits_s) for path in draft.paths), table, ball_mm)
     scene, contacts, cushions = _explained(scene)
     cushions = [event for event in cushions if event.t_s <= exits_s.get(event.balls[0], event.t_s)]
@@ -53,6 +55,17 @@ def early_word(draft: Shot, table: Table, ball_mm: float) -> Contacted | None:
     hit = shot.first_hit
     plain = hit.sure and hit.ball and len(hit.candidates) == 1 and not shot.concerns
     return Contacted(shot.start_s, shot.before, hit) if plain else None
+
+
+def _exits_s(draft: Shot) -> dict[str, float]:
+    """When each path ends. In a cluster paths may have changed balls, and one that ends at rest is kept whole."""
+    last = {path.ball: path.points[-1] for path in draft.paths}
+    at_rest = [ball.position_mm for ball in draft.after]
+    return {
+        event.balls[0]: event.t_s
+        for event in draft.events
+        if all(math.dist((last[event.balls[0]].x_mm, last[event.balls[0]].y_mm), at) > _SAME_PLACE_MM for at in at_rest)
+    }
 
 
 def _explained(scene: Scene, retries: int = 1) -> tuple[Scene, list[Contact], list[Event]]:

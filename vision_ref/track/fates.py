@@ -38,6 +38,10 @@ class Fate:
     pocket: Pocket | None = None
     sure: bool = True
 
+    @property
+    def is_unaccounted(self) -> bool:
+        return self.state is State.MISSING or (self.state is State.AWAITED and self.pocket is not None)
+
 
 def fate_of(ball: Track, scan: Scan, pockets: Pockets) -> Fate:
     unseen_s = scan.t_s - ball.seen_s

@@ -17,7 +17,7 @@ _STRAY_LIFE_S = 0.2
 # A stray is believed after this many frames, and only while its detections are this good.
 _STRAY_FRAMES, _STRAY_SCORE = 3, 0.55
 # A ball that is going to bounce out of a pocket does so within this time; later it is a hand that brings it back.
-_BOUNCE_OUT_S = 0.7
+BOUNCE_OUT_S = 0.7
 _NO_REUNION = 12.0
 _HAND_NEAR, _HELD = 0.1, 0.4
 _ROLLING_MM_S = 100.0
@@ -57,6 +57,10 @@ class Follower:
             if self._is_led_astray(ball, scan):
                 ball.fall_back()
         self._reunite(scan, in_shot)
+
+    def colour_cost(self, ball: Track, stray: Track, scan: Scan) -> float:
+        speed_mm_s = stray.pace_mm_s if len(stray.samples) > 1 else FASTEST_MM_S
+        return colour_cost(ball.colour, stray.last.colour, scan.cloth.colour, speed_mm_s, self._matcher.patterned)
 
     def merge(self, ball: Track, stray: Track) -> None:
         ball.absorb(stray)
@@ -108,9 +112,7 @@ class Follower:
         gap_s = stray.born_s - ball.seen_s
         if gap_s < -0.07 or abs(first.place - ball.place) > FASTEST_MM_S * max(gap_s, 0.02) + ball_mm:
             return math.inf
-        colour = colour_cost(
-            ball.colour, stray.last.colour, scan.cloth.colour, stray.pace_mm_s, self._matcher.patterned
-        )
+        colour = self.colour_cost(ball, stray, scan)
         if colour >= WORST_COLOUR:
             return math.inf
         cost = colour + 6 * (1 - stray.last.score)
@@ -128,7 +130,7 @@ class Follower:
             came_out = abs(away) < 2 * ball_mm or dot(heading(stray.velocity), heading(away)) > 0.9
             in_reach = abs(away) < 2 * ball_mm + 1.3 * min(stray.pace_mm_s, ball.pace_mm_s) * gap_s
             rolling = stray.pace_mm_s > _ROLLING_MM_S and self._pockets.left_at(stray) is None
-            return 4.0 if gap_s < _BOUNCE_OUT_S and rolling and came_out and in_reach else math.inf
+            return 4.0 if gap_s < BOUNCE_OUT_S and rolling and came_out and in_reach else math.inf
         return min(cost, 7.0)
 
     def _departure_cost(self, ball: Track, stray: Track, scan: Scan) -> float:

@@ -12,21 +12,22 @@ from vision_ref.track.strike import DECIDE_S
 from vision_ref.track.tracks import Track
 
 _EXAMINE_EVERY_S = 1.0
-# A detection with a hand or a shirt around it is not believed until they have gone.
-_BALL_SCORE, _CROWDED = 0.5, 0.3
+# A detection with a hand or a shirt around it may be part of them.
+_BALL_SCORE, _CROWDED, _BURIED = 0.5, 0.3, 0.6
 _PROOF_SCORE = 0.85
-_BALL_FIT = math.log(0.03)
+_BALL_FIT, _CLOSE_FIT = math.log(0.03), math.log(0.4)
 _MOVED_MM = 12.0
 
 
 def find_newcomers(
     strays: list[Track], scan: Scan, pockets: Pockets, ledger: Ledger, examiner: Examiner
 ) -> list[Track]:
-    """Strays at rest on the bed, in the open, that look like balls of the set."""
+    """Strays at rest on the bed that look like balls of the set; with a hand near, very like them."""
     resting = [s for s in strays if s.resting and s.seen_s == scan.t_s and s.last.score >= _BALL_SCORE]
-    in_the_open = [s for s in resting if not pockets.is_over_a_hole(s.place) and scan.crowding(s.place) < _CROWDED]
-    ledger.examine(in_the_open, examiner)
-    return [stray for stray in in_the_open if stray.best_fit > _BALL_FIT]
+    crowding = {stray: scan.crowding(stray.place) for stray in resting if not pockets.is_over_a_hole(stray.place)}
+    likely = [s for s, share in crowding.items() if share < (_BURIED if s.last.score > _PROOF_SCORE else _CROWDED)]
+    ledger.examine(likely, examiner)
+    return [stray for stray in likely if stray.best_fit > (_BALL_FIT if crowding[stray] < _CROWDED else _CLOSE_FIT)]
 
 
 class Stock:

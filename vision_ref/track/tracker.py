@@ -8,6 +8,7 @@ from vision_ref.camera.calibration import Calibration
 from vision_ref.domain.balls import CUE, Ball, BallSet
 from vision_ref.domain.observations import Expectation, Observation, Racked, Settled
 from vision_ref.domain.shots import Concern, ConcernKind, Shot
+from vision_ref.track.accounts import Accounts
 from vision_ref.track.follower import Follower
 from vision_ref.track.ledger import Examiner, Ledger, Namer
 from vision_ref.track.matching import Matcher
@@ -119,8 +120,9 @@ class Tracker:
         earlier = self.finish(examiner)
         stood = {ball: rests.get(ball, ball.rest or ball.place) for ball in self._follower.balls} | {white: white.rest}
         if white.id == CUE and white in self._follower.tracks:
-            concerns = [Concern(ConcernKind.BALLS_MOVING, strike.t_s, ball.id) for ball in rolling[:1] if earlier]
-            self._play = Play(strike, stood, self._scans[index], self._follower, self._ledger, self._pockets, concerns)
+            concerns = tuple(Concern(ConcernKind.BALLS_MOVING, strike.t_s, ball.id) for ball in rolling[:1] if earlier)
+            accounts = Accounts(stood, self._scans[index], self._follower, self._ledger, self._pockets)
+            self._play = Play(strike, accounts, concerns)
         return earlier
 
     def _cued_ball(self, balls: list[Track], scan: Scan) -> Track | None:

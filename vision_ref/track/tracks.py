@@ -14,7 +14,7 @@ REST_S = 0.2
 # Velocity is taken over a step at least this long, where the recent past has one.
 _STEP_MM, _STEP_S = 6.0, 0.15
 # Below this speed a ball is not smeared with the cloth's colour.
-_SHARP_MM_S = 500.0
+SHARP_MM_S = 500.0
 _GOOD_SHARE = 0.8
 
 
@@ -113,7 +113,7 @@ class Track:
             self.velocity, self.pace_mm_s = 0j, 0.0
         else:
             self._measure_velocity()
-        if fresh and self.pace_mm_s < _SHARP_MM_S and self.fallback is None:
+        if fresh and self.pace_mm_s < SHARP_MM_S and self.fallback is None:
             self.usual_score += 0.1 * (sighting.score - self.usual_score)
             self.colour = tuple(old + 0.15 * (new - old) for old, new in zip(self.colour, sighting.colour, strict=True))
 
