@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vision_ref.domain.events import EventKind
+from vision_ref.domain.plane import dot
 from vision_ref.domain.table import Pocket
-from vision_ref.sim.kit import AMERICAN, ENGLISH, dot
+from vision_ref.sim.kit import AMERICAN, ENGLISH
 from vision_ref.sim.layouts import racked, scattered
 from vision_ref.sim.motion import ON_CLOTH, State
 from vision_ref.sim.physics import Stroke, play

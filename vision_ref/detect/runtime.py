@@ -1,10 +1,14 @@
 """Opening an ONNX file so that it shares a small computer politely."""
 
+import os
 from pathlib import Path
 
-import onnxruntime
-
 from vision_ref.domain.errors import InputError
+
+# onnxruntime reads this as it loads; nothing about a club's games may leave its computer.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
 
 
 def open_session(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
