@@ -70,9 +70,8 @@ def report_speed(repeats: int = 200) -> None:
     for _ in range(repeats):
         tally.namer.evidence(patches)
     naming_ms = (time.process_time() - middle_s) / repeats / len(patches) * 1e3
-    print(
-        f"detector {(middle_s - start_s) / repeats / mosaic[..., 0].size * 1e9:.0f} ns a pixel, namer {naming_ms:.2f} ms a ball"
-    )
+    finding_ns = (middle_s - start_s) / repeats / mosaic[..., 0].size * 1e9
+    print(f"detector {finding_ns:.0f} ns a pixel, namer {naming_ms:.2f} ms a ball")
 
 
 def main(public: Path) -> None:

@@ -1,5 +1,6 @@
 """Trains the shipped detector and namer from nothing: `python models/recipe.py FOLDER_OF_PUBLIC_DATA`."""
 
+import copy
 import itertools
 import statistics
 from collections.abc import Iterable, Iterator
@@ -21,9 +22,10 @@ from vision_ref.detect.training.namer import Patches, export_namer, fit_namer, n
 from vision_ref.detect.training.review import reviewed
 from vision_ref.detect.training.samples import Sample, Trust
 from vision_ref.sim.stills.supply import rendered_samples
+from vision_ref.video.memory import keep_freed_buffers
 
 HERE = Path(__file__).resolve().parent
-_REPORT_STEPS = 500
+_REPORT_STEPS = 1000
 
 
 @dataclass(frozen=True)
@@ -41,18 +43,21 @@ class Recipe:
         if not weights.with_suffix(".onnx").exists():
             model = load_detector(HERE / "detector.yaml")
             crops = Crops.of(map(as_crop, rendered_samples(self.scaled(20_000), seed=0)))
-            _run(fit_detector(model, [(crops, 1)], self.scaled(5_000), 5e-3), "draft")
-            _save(model, weights)
+            for _ in _stages(fit_detector(model, [(crops, 1)], self.scaled(5_000), 5e-3), "draft"):
+                save_detector(model, weights)
+            export_onnx(weights, weights.with_suffix(".onnx"))
         return weights
 
     def detector(self) -> None:
         model, draft = load_detector(self.draft()), Network(self.draft().with_suffix(".onnx"))
-        rendered, real = list(self._rendered_crops(draft, 70_000, seed=1)), list(self._real_crops(draft))
+        rendered, real = list(self._rendered_crops(draft, 56_000, seed=1)), list(self._real_crops(draft))
         hard = [crop for crop in rendered + real if any(mark.trust is Trust.DECOY for mark in crop.marks)]
         mix = [(Crops.of(rendered), 0.72), (Crops.of(real), 0.16), (Crops.of(hard or real), 0.12)]
         del rendered, real, hard
-        _run(fit_detector(model, mix, self.scaled(36_000), 3e-3), "detector")
-        _save(model, self.out / "detector.pt")
+        weights = self.out / "detector.pt"
+        for _ in _stages(fit_detector(model, mix, self.scaled(30_000), 3e-3), "detector"):
+            save_detector(model, weights)
+        export_onnx(weights, weights.with_suffix(".onnx"))
 
     def namer(self) -> None:
         draft, rng = Network(self.draft().with_suffix(".onnx")), np.random.default_rng(0)
@@ -64,8 +69,8 @@ class Recipe:
             (Patches.of(_only(Trust.DECOY, fooling), rng), 0.08),
         ]
         model = new_namer()
-        _run(fit_namer(model, mix, self.scaled(16_000), 3e-3), "namer")
-        export_namer(model, self.out / "namer.onnx")
+        for _ in _stages(fit_namer(model, mix, self.scaled(14_000), 3e-3), "namer"):
+            export_namer(copy.deepcopy(model), self.out / "namer.onnx")
 
     def _rendered_crops(self, draft: Network, count: int, seed: int) -> Iterator[Sample]:
         return (reviewed(as_crop(one), draft, complete=True) for one in rendered_samples(self.scaled(count), seed))
@@ -81,16 +86,13 @@ def _only(trust: Trust, crops: Iterable[Sample]) -> Iterator[Sample]:
     return (Sample(crop.picture, tuple(mark for mark in crop.marks if mark.trust is trust)) for crop in crops)
 
 
-def _run(losses: Iterator[float], name: str) -> None:
+def _stages(losses: Iterator[float], name: str) -> Iterator[None]:
+    """Trains, pausing now and then and at the end for a checkpoint."""
     steps = 0
     while recent := list(itertools.islice(losses, _REPORT_STEPS)):
         steps += len(recent)
         print(f"{name}: step {steps}, loss {statistics.fmean(recent):.3f}", flush=True)
-
-
-def _save(model: torch.nn.Module, weights: Path) -> None:
-    save_detector(model, weights)
-    export_onnx(weights, weights.with_suffix(".onnx"))
+        yield
 
 
 def main(
@@ -104,6 +106,7 @@ def main(
     """Train the detector and the namer."""
     if next(read_public(public), None) is None:
         raise typer.BadParameter(f"{public} holds neither billiard-pool/ nor snooker-vision/.")
+    keep_freed_buffers()
     torch.manual_seed(0)
     torch.set_num_threads(threads)
     cv2.setNumThreads(threads)

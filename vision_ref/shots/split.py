@@ -49,11 +49,9 @@ def chance_of_first(approach: Approach, one: Target, other: Target, ball_mm: flo
     reach = np.where(small, (ball_mm + _SMALL_WHITE_MM) / 2, ball_mm) + random.normal(0, 0.4, _TRIALS)
     mass = np.where(small, _LIGHT_WHITE, 1.0)
     line = 1j * approach.error_mm * random.standard_t(_TAILS, _TRIALS) - 4 * ball_mm
-    rests: list[Places] = [
-        (target.rest - approach.place) / approach.direction
-        + place_mm * (random.standard_t(_TAILS, _TRIALS) + 1j * random.standard_t(_TAILS, _TRIALS))
-        for target in (one, other)
-    ]
+    errors = place_mm * random.standard_t(_TAILS, (2, 2, _TRIALS))
+    rests: Places = (np.array([[one.rest], [other.rest]]) - approach.place) / approach.direction
+    rests = rests + errors[:, 0] + 1j * errors[:, 1]
     forward = np.ones(_TRIALS, complex)
     runs = [_run_mm(line, forward, rest, reach) for rest in rests]
     one_first = runs[0] < runs[1]

@@ -50,9 +50,9 @@ class Accounts:
         self.drop_phantoms(scan)
         for ball in self.stood:
             fate = fate_of(ball, scan, self.pockets)
-            if not fate.sure and fate.state is not State.AWAITED and (stray := self._sunk_like(ball, scan)):
-                ball.absorb(stray)
-                del self._sunk[stray]
+            if not fate.sure and fate.state is not State.AWAITED and (sunk := self._sunk_like(ball, scan)):
+                ball.absorb(sunk)
+                del self._sunk[sunk]
 
     def _was_reached(self, ball: Track) -> bool:
         runs = [other.since(self.at_strike.t_s) for other in self.stood if other.proven or other.id == CUE]

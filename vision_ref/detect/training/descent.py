@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from vision_ref.arrays import Image
 
 _WARM_UP_STEPS = 100
-_WEIGHT_DECAY = 0.04
+_WEIGHT_DECAY, _MOMENTUM = 0.04, 0.95
+# Muon's polynomial, which drives every singular value towards one.
+_ORTHOGONALISING = (3.4445, -4.775, 2.0315)
 
 
 def descend(model: torch.nn.Module, batch_loss: Callable[[], torch.Tensor], steps: int, rate: float) -> Iterator[float]:
@@ -18,26 +20,33 @@ def descend(model: torch.nn.Module, batch_loss: Callable[[], torch.Tensor], step
     model.to(memory_format=torch.channels_last).train()
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     hidden = [weight for weight in weights if weight.ndim == 4 and min(weight.shape[:2]) > 4]
-    # Muon takes only matrices, so it is given views of the kernels.
-    matrices = [_as_matrix(weight.detach()) for weight in hidden]
-    optimisers = [
-        torch.optim.Muon(matrices, rate, weight_decay=_WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(
-            [w for w in weights if all(w is not other for other in hidden)], rate, weight_decay=0, fused=True
-        ),
-    ]
+    momenta = [torch.zeros_like(_as_matrix(weight.detach())) for weight in hidden]
+    rest = [weight for weight in weights if all(weight is not other for other in hidden)]
+    adam = torch.optim.AdamW(rest, rate, weight_decay=0, fused=True)
     for step in range(steps):
         model.zero_grad()
         loss = batch_loss()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights, 5.0)
-        for matrix, weight in zip(matrices, hidden, strict=True):
-            matrix.grad = _as_matrix(weight.grad)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate * min((step + 1) / _WARM_UP_STEPS, 1 - step / steps)
-            optimiser.step()
+        adam.param_groups[0]["lr"] = rate_now = rate * min((step + 1) / _WARM_UP_STEPS, 1 - step / steps)
+        adam.step()
+        for weight, momentum in zip(hidden, momenta, strict=True):
+            _muon_step(_as_matrix(weight.detach()), _as_matrix(weight.grad), momentum, rate_now)
         yield loss.item()
     model.eval()
+
+
+def _muon_step(matrix: torch.Tensor, gradient: torch.Tensor, momentum: torch.Tensor, rate: float) -> None:
+    """torch.optim.Muon works in bfloat16, which takes longer than the whole backward pass on most processors."""
+    momentum.lerp_(gradient, 1 - _MOMENTUM)
+    update = gradient.lerp(momentum, _MOMENTUM)
+    update /= update.norm() + 1e-7
+    first, third, fifth = _ORTHOGONALISING
+    for _ in range(5):
+        gram = update @ update.T
+        update = first * update + (third * gram + fifth * gram @ gram) @ update
+    # Scaled to the size of an AdamW step, so that one rate serves both.
+    matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(update, alpha=rate * 0.2 * max(matrix.shape) ** 0.5)
 
 
 def _as_matrix(kernels: torch.Tensor) -> torch.Tensor:

@@ -87,7 +87,8 @@ def hang_lamps(rng: Generator, tilt: float, cloth: Ink) -> Lighting:
     row = np.linspace(-1, 1, count)[:, None] * heading(rng.uniform(0, math.tau)) * rng.uniform(0.1, 0.8)
     lamps = np.column_stack([centre + pick(rng, (row, row, rng.normal(0, 0.8, (count, 2)))), np.ones(count)])
     to_view: Floats = np.array([[1, 0, 0], [0, math.cos(tilt), -math.sin(tilt)], [0, math.sin(tilt), math.cos(tilt)]])
-    ambient, strength = rng.uniform(0.08, 0.7), log_uniform(rng, 0.6, 1.35)
+    # A camera exposes for the cloth, so on a dark one the balls burn out.
+    ambient, strength = rng.uniform(0.08, 0.7), log_uniform(rng, *pick(rng, ((0.7, 1.4), (0.7, 1.4), (1.3, 2.8))))
     return Lighting(
         lamps=lamps / np.linalg.norm(lamps, axis=1, keepdims=True) @ to_view.T,
         up=(0, -math.sin(tilt), math.cos(tilt)),

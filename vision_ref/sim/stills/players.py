@@ -47,7 +47,7 @@ def draw_player(rng: Generator, pen: Pen, light: Light) -> Light:
     body = to_light(np.ascontiguousarray(layer.picture[..., :3]))
     roundness = soft ** rng.uniform(0, 1.6) * mottle(rng, side_px, int(rng.integers(4, 24)), rng.uniform(0, 0.25))
     roundness *= pick(rng, (1, 1, 1, rng.uniform(1, 2.5)))
-    dim(body, roundness / np.maximum(cover, 0.2))
+    dim(body, np.asarray(roundness / np.maximum(cover, 0.2), np.float32))
     light += body
     return cover
 

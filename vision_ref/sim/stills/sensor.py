@@ -28,7 +28,7 @@ def photograph(rng: Generator, light: Light, ball_px: float) -> Image:
 
 def _colour_response(rng: Generator) -> np.ndarray:
     """Exposure, the colour of the light, saturation and veiling glare, as a 3x4 matrix."""
-    exposure = log_uniform(rng, *pick(rng, (*[(0.65, 1.5)] * 4, (0.2, 0.7), (1.4, 3.5))))
+    exposure = log_uniform(rng, *pick(rng, (*[(0.7, 1.6)] * 6, (0.2, 0.7), (1.4, 3.0))))
     warmth, green = rng.normal(0, pick(rng, (0.06, 0.12, 0.33)), 2)
     balance = np.exp([-warmth, green * 0.6, warmth * 0.8])
     saturation = rng.uniform(0.78, 1.18)
