@@ -8,10 +8,11 @@ import numpy as np
 from vision_ref.arrays import Image
 from vision_ref.camera.calibration import Calibration
 from vision_ref.track.cloth import Cloth
+from vision_ref.track.picture import Box, Picture
 from vision_ref.track.scans import Scan, Sighting
 from vision_ref.track.steady import Steadier
 from vision_ref.track.view import CELL_PX, MARGIN_MM, View
-from vision_ref.track.windows import Box, Detection, Locator, detect_in
+from vision_ref.track.windows import Detection, Locator, detect_in
 from vision_ref.video.frame import Frame
 
 # Grey levels in a coarse cell: above codec noise, and below what a ball makes by moving a third of a pixel.
@@ -45,18 +46,19 @@ class Scanner:
 
     def scan(self, frame: Frame) -> Scan | None:
         """None for a frame that only repeats the one before."""
-        working = self._view.working(frame.image)
-        self._steadier = self._steadier or Steadier(self._view, working)
-        working, coarse = self._steadier.steadied(working)
+        picture = Picture.of(frame.image, self._view)
+        self._steadier = self._steadier or Steadier(self._view, picture)
+        picture = self._steadier.steadied(picture)
+        coarse = picture.coarse
         step_s, self._last_t_s = frame.t_s - self._last_t_s, frame.t_s
         if self._last is None:
-            self._look(working, [Box(0, 0, self._view.width_px, self._view.height_px)])
+            self._look(picture, [picture.whole])
             self._looked_at = coarse.copy()
         else:
             self._frame_s += 0.1 * (min(step_s, 0.1) - self._frame_s)
             if self._is_repeat(coarse, self._last.coarse):
                 return None
-            self._look_at_changes(working, coarse, frame.t_s)
+            self._look_at_changes(picture, frame.t_s)
         cloth = self._cloth(frame.t_s, coarse)
         self._last = Scan(frame.t_s, tuple(self._standing), coarse, cloth, self._calibration.ball_mm)
         return self._last
@@ -71,8 +73,8 @@ class Scanner:
         stirred, self._stir = self._stir, cv2.norm(coarse, previous, cv2.NORM_INF, self._view.bed)
         return self._stir < min(_REPEAT_LEVEL, stirred / 4) and stirred > 2 * _REPEAT_LEVEL
 
-    def _look_at_changes(self, working: Image, coarse: Image, t_s: float) -> None:
-        blue, green, red = cv2.split(cv2.absdiff(coarse, self._looked_at))
+    def _look_at_changes(self, picture: Picture, t_s: float) -> None:
+        blue, green, red = cv2.split(cv2.absdiff(picture.coarse, self._looked_at))
         change = cv2.bitwise_and(cv2.max(cv2.max(blue, green), red), self._view.surround)
         # Flicker and noise raise the whole picture's change, and the threshold with it.
         level = _CHANGE_LEVEL + 1.5 * min(cv2.mean(change, self._view.bed)[0], 6.0)
@@ -83,10 +85,10 @@ class Scanner:
             for x, y, width, height in map(cv2.boundingRect, outlines)
         ]
         if boxes := self._worth_a_look(boxes, changed, t_s):
-            self._look(working, boxes)
+            self._look(picture, boxes)
             for box in boxes:
                 cells = self._inner_cells(box)
-                self._looked_at[cells] = coarse[cells]
+                self._looked_at[cells] = picture.coarse[cells]
 
     def _worth_a_look(self, boxes: list[Box], changed: Image, t_s: float) -> list[Box]:
         if not boxes:
@@ -112,9 +114,9 @@ class Scanner:
             slice(left + _RIM_CELLS * (left > 0), right - _RIM_CELLS * (right < columns)),
         )
 
-    def _look(self, working: Image, boxes: list[Box]) -> None:
+    def _look(self, picture: Picture, boxes: list[Box]) -> None:
         found: list[Detection] = []
-        for one in sorted(detect_in(working, boxes, self._locate), key=lambda one: -one.score):
+        for one in sorted(detect_in(picture, boxes, self._locate), key=lambda one: -one.score):
             if not self._is_among(one, found):
                 found.append(one)
         self._standing = {
@@ -122,25 +124,22 @@ class Scanner:
             for sighting, at in self._standing.items()
             if not any(box.holds(at.u_px, at.v_px) for box in boxes) and not self._is_among(at, found)
         }
-        self._standing |= self._sightings(working, found)
+        self._standing |= self._sightings(found)
 
     def _is_among(self, one: Detection, others: list[Detection]) -> bool:
-        return any(math.hypot(one.u_px - u_px, one.v_px - v_px) < 0.4 * self._ball_px for u_px, v_px, _ in others)
+        return any(math.hypot(one.u_px - u_px, one.v_px - v_px) < 0.4 * self._ball_px for u_px, v_px, _, _ in others)
 
-    def _sightings(self, working: Image, found: list[Detection]) -> dict[Sighting, Detection]:
+    def _sightings(self, found: list[Detection]) -> dict[Sighting, Detection]:
         if not found:
             return {}
-        steady_px = np.array(found)[:, :2]
+        steady_px = np.array([(one.u_px, one.v_px) for one in found])
         places = self._calibration.ball_position_mm(self._view.to_source(steady_px))
         pixels = self._view.to_source(self._steadier.unsteadied(steady_px) if self._steadier else steady_px)
         readout_s = min(_READOUT_SHARE * self._frame_s, _LONGEST_READOUT_S)
-        half = round(0.25 * self._ball_px)
         sightings = {}
         for one, pixel, place in zip(found, pixels.tolist(), places.tolist(), strict=True):
             if self._calibration.table.inset_mm(place) < -MARGIN_MM:
                 continue
-            column, row = max(round(one.u_px), 0), max(round(one.v_px), 0)
-            colour = cv2.mean(working[max(row - half, 0) : row + half + 1, max(column - half, 0) : column + half + 1])
             lag_s = readout_s * (pixel[1] / self._calibration.camera.size_px[1] - 0.5)
-            sightings[Sighting(complex(*place), tuple(pixel), one.score, tuple(colour[:3]), lag_s)] = one
+            sightings[Sighting(complex(*place), tuple(pixel), one.score, one.colour, lag_s)] = one
         return sightings

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vision_ref.arrays import Floats, Image
+from vision_ref.track.picture import Picture
 from vision_ref.track.view import CELL_PX, View
 
 _MARKS, _FEWEST_MARKS = 80, 12
@@ -15,28 +16,24 @@ _AGREE_PX, _WORTH_PX = 0.7, 0.25
 class Steadier:
     """Warps working pictures back onto the first, by sights, pocket rims and other marks around the bed."""
 
-    def __init__(self, view: View, first: Image) -> None:
-        self._view = view
-        self._grey = cv2.cvtColor(first, cv2.COLOR_BGR2GRAY)
-        rails = cv2.resize(cv2.subtract(view.surround, cv2.dilate(view.bed, np.ones((3, 3)))), first.shape[1::-1])
+    def __init__(self, view: View, first: Picture) -> None:
+        self._grey = _grey(first)
+        rails = cv2.resize(cv2.subtract(view.surround, cv2.dilate(view.bed, np.ones((3, 3)))), self._grey.shape[::-1])
         marks = cv2.goodFeaturesToTrack(self._grey, _MARKS, 0.02, 10, mask=rails)
         self._marks = np.zeros((0, 2), np.float32) if marks is None else marks.reshape(-1, 2)
         self._cells = tuple((self._marks[:, ::-1] // CELL_PX).astype(int).T)
-        self._settled = view.coarse(first)[self._cells].astype(np.int16)
+        self._settled = first.coarse[self._cells].astype(np.int16)
         # From the first picture to the present one; None until the camera moves.
         self._shift: Floats | None = None
 
-    def steadied(self, working: Image) -> tuple[Image, Image]:
-        """The working picture and the coarse one."""
-        steady = self._warped(working)
-        coarse = self._view.coarse(steady)
-        stirred = np.abs(coarse[self._cells] - self._settled).max(1) > _STIRRED_LEVEL
+    def steadied(self, picture: Picture) -> Picture:
+        steady = picture.shifted(self._shift)
+        stirred = np.abs(steady.coarse[self._cells] - self._settled).max(1) > _STIRRED_LEVEL
         if len(stirred) >= _FEWEST_MARKS and stirred.mean() > _STIRRED_SHARE:
-            if self._follow(working):
-                steady = self._warped(working)
-                coarse = self._view.coarse(steady)
-            self._settled = coarse[self._cells].astype(np.int16)
-        return steady, coarse
+            if self._follow(_grey(picture)):
+                steady = picture.shifted(self._shift)
+            self._settled = steady.coarse[self._cells].astype(np.int16)
+        return steady
 
     def unsteadied(self, steady_px: Floats) -> Floats:
         """Where these points of the steadied picture are in the present one."""
@@ -44,16 +41,8 @@ class Steadier:
             return steady_px
         return np.asarray(cv2.perspectiveTransform(steady_px[None], self._shift)[0], float)
 
-    def _warped(self, working: Image) -> Image:
-        if self._shift is None:
-            return working
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        warped = cv2.warpPerspective(working, self._shift, working.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
-        return np.asarray(warped, np.uint8)
-
-    def _follow(self, working: Image) -> bool:
+    def _follow(self, grey: Image) -> bool:
         expected = self.unsteadied(self._marks.astype(float)).astype(np.float32)
-        grey = cv2.cvtColor(working, cv2.COLOR_BGR2GRAY)
         found, seen, _ = cv2.calcOpticalFlowPyrLK(
             self._grey, grey, self._marks, expected.copy(), None, None, (13, 13), 2, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
         )
@@ -67,3 +56,7 @@ class Steadier:
             return False
         self._shift = np.asarray(shift, float)
         return True
+
+
+def _grey(picture: Picture) -> Image:
+    return np.asarray(cv2.cvtColor(picture.cut(picture.whole), cv2.COLOR_BGR2GRAY), np.uint8)

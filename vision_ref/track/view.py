@@ -14,7 +14,7 @@ MARGIN_MM = 130.0
 
 
 class View:
-    """Crops and scales frames so that a ball in mid-table is `ball_px` wide."""
+    """How frames are cropped and scaled to working pixels, in which a ball in mid-table is `ball_px` wide."""
 
     def __init__(self, calibration: Calibration, ball_px: float) -> None:
         self.calibration = calibration
@@ -24,29 +24,17 @@ class View:
         high = np.clip(np.ceil(outline_px.max(0)), low + 16, size_px).astype(int)
         scale = ball_px / float(calibration.diameter_px(calibration.table.spot_mm(0.5)))
         self.width_px, self.height_px = (int(side) for side in np.ceil((high - low) * scale / 8) * 8)
-        self._crop = slice(low[1], high[1]), slice(low[0], high[0])
+        self.crop = slice(low[1], high[1]), slice(low[0], high[0])
         self._origin_px = low
-        self._scale = np.array([self.width_px, self.height_px]) / (high - low)
+        self.scale = np.array([self.width_px, self.height_px]) / (high - low)
         self.surround = self._cells_within(MARGIN_MM)
         self.bed = self._cells_within(-20.0)
 
-    def working(self, image: Image) -> Image:
-        part = image[self._crop]
-        # Linear scaling is quick, but skips pixels below half size.
-        while part.shape[1] > 2.5 * self.width_px:
-            part = np.asarray(cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR), np.uint8)
-        return np.asarray(cv2.resize(part, (self.width_px, self.height_px), interpolation=cv2.INTER_LINEAR), np.uint8)
-
-    def coarse(self, working: Image) -> Image:
-        # Halving by linear scaling is an exact box filter, and quicker than INTER_AREA.
-        half = cv2.resize(working, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
-        return np.asarray(cv2.resize(half, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR), np.uint8)
-
     def to_source(self, working_px: ArrayLike) -> Floats:
-        return np.asarray((np.asarray(working_px) + 0.5) / self._scale - 0.5 + self._origin_px)
+        return np.asarray((np.asarray(working_px) + 0.5) / self.scale - 0.5 + self._origin_px)
 
     def to_working(self, source_px: ArrayLike) -> Floats:
-        return np.asarray((np.asarray(source_px) - self._origin_px + 0.5) * self._scale - 0.5)
+        return np.asarray((np.asarray(source_px) - self._origin_px + 0.5) * self.scale - 0.5)
 
     def _outline_mm(self, margin_mm: float) -> Floats:
         corners = np.array(self.calibration.table.corners_mm)

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from vision_ref.arrays import Floats, Image
+from vision_ref.track.picture import Box, Picture
+from vision_ref.track.scans import Colour
 
 # From a picture to rows of u, v, diameter and score.
 Locator = Callable[[Image], Floats]
@@ -15,59 +18,51 @@ _GRID_PX = 8
 _CONTEXT_PX = 8
 # A pass costs as much as this many pixels, so windows share one only if that wastes fewer.
 _PASS_PX = 5000
-
-
-class Box(NamedTuple):
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @property
-    def width(self) -> int:
-        return self.right - self.left
-
-    @property
-    def height(self) -> int:
-        return self.bottom - self.top
-
-    def holds(self, u_px: float, v_px: float, margin_px: float = 0) -> bool:
-        return self.left - margin_px <= u_px < self.right + margin_px and (
-            self.top - margin_px <= v_px < self.bottom + margin_px
-        )
+# A ball's colour is the mean of the middle of its face, this far each way.
+_FACE_PX = 4
 
 
 class Detection(NamedTuple):
     u_px: float
     v_px: float
     score: float
+    colour: Colour
 
 
-def detect_in(picture: Image, boxes: list[Box], locate: Locator) -> Iterator[Detection]:
+def detect_in(picture: Picture, boxes: list[Box], locate: Locator) -> Iterator[Detection]:
     """The balls whose centres lie in these boxes. One near the edge of two boxes may be given twice."""
-    windows = sorted(((_window(box, picture), box) for box in boxes), key=lambda pair: -pair[0].height)
+    windows = sorted(((_window(box, picture.whole), box) for box in boxes), key=lambda pair: -pair[0].height)
     while windows:
         height_px = windows[0][0].height
         shared = sum((height_px - window.height) * window.width < _PASS_PX for window, _ in windows)
-        yield from _detect_side_by_side(picture, windows[:shared], locate)
+        grown = [(_grown(window, height_px, picture.whole), box) for window, box in windows[:shared]]
+        yield from _detect_side_by_side(picture, grown, locate)
         windows = windows[shared:]
 
 
-def _window(box: Box, picture: Image) -> Box:
+def _window(box: Box, whole: Box) -> Box:
     left, top = (max(side - _CONTEXT_PX, 0) // _GRID_PX * _GRID_PX for side in (box.left, box.top))
     right, bottom = (-(-(side + _CONTEXT_PX) // _GRID_PX) * _GRID_PX for side in (box.right, box.bottom))
-    return Box(left, top, min(right, picture.shape[1]), min(bottom, picture.shape[0]))
+    return Box(left, top, min(right, whole.right), min(bottom, whole.bottom))
 
 
-def _detect_side_by_side(picture: Image, windows: list[tuple[Box, Box]], locate: Locator) -> Iterator[Detection]:
-    height_px = windows[0][0].height
-    # A shorter window is grown to the same height, which shows the network more of the table and no false edge.
-    tops = [min(window.top, picture.shape[0] - height_px) for window, _ in windows]
-    parts = [picture[top : top + height_px, w.left : w.right] for top, (w, _) in zip(tops, windows, strict=True)]
+def _grown(window: Box, height_px: int, whole: Box) -> Box:
+    """Growing a short window shows the network more of the table, where padding would show it a false edge."""
+    top = min(window.top, whole.bottom - height_px)
+    return Box(window.left, top, window.right, top + height_px)
+
+
+def _detect_side_by_side(picture: Picture, windows: list[tuple[Box, Box]], locate: Locator) -> Iterator[Detection]:
+    parts = [picture.cut(window) for window, _ in windows]
     rows, start_px = locate(np.hstack(parts)).tolist(), 0
-    for top, (window, box) in zip(tops, windows, strict=True):
-        for u_px, v_px, _, score in rows:
-            found = Detection(u_px - start_px + window.left, v_px + top, score)
-            if box.holds(found.u_px, found.v_px, margin_px=1) and 0 <= u_px - start_px < window.width:
-                yield found
+    for part, (window, box) in zip(parts, windows, strict=True):
+        for mosaic_px, v_px, _, score in rows:
+            u_px = mosaic_px - start_px
+            if 0 <= u_px < window.width and box.holds(u_px + window.left, v_px + window.top, margin_px=1):
+                yield Detection(u_px + window.left, v_px + window.top, score, _colour(part, u_px, v_px))
         start_px += window.width
+
+
+def _colour(part: Image, u_px: float, v_px: float) -> Colour:
+    left, top = (max(round(middle_px) - _FACE_PX, 0) for middle_px in (u_px, v_px))
+    return tuple(cv2.mean(part[top : top + 2 * _FACE_PX + 1, left : left + 2 * _FACE_PX + 1])[:3])

@@ -1,0 +1,89 @@
+"""One frame as tracking sees it. Scaling all of it would cost more than the network, so parts are scaled on demand."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision_ref.arrays import Floats, Image
+from vision_ref.track.view import CELL_PX, View
+
+# Interpolation skips pixels when it shrinks a picture by more than these, so the picture is halved first.
+_MOST_SHRINK, _MOST_COARSE_SHRINK = 2.5, 1.6
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    def holds(self, u_px: float, v_px: float, margin_px: float = 0) -> bool:
+        return self.left - margin_px <= u_px < self.right + margin_px and (
+            self.top - margin_px <= v_px < self.bottom + margin_px
+        )
+
+
+class _Level(NamedTuple):
+    image: Image
+    # From working pixels to this image's.
+    matrix: Floats
+
+    def halved_while(self, shrink: float) -> "_Level":
+        if self.matrix[0, 0] <= shrink:
+            return self
+        # Halving by linear scaling is an exact box filter, and quicker than INTER_AREA.
+        half = np.asarray(cv2.resize(self.image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR), np.uint8)
+        return _Level(half, _HALVE @ self.matrix).halved_while(shrink)
+
+
+def _scaling(across: float, down: float) -> Floats:
+    """About the picture's corner, which is half a pixel outside the first pixel's centre."""
+    return np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+
+
+_HALVE, _FROM_CELLS = _scaling(0.5, 0.5), _scaling(CELL_PX, CELL_PX)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Addressed in the view's working pixels. `shift` says where a moved camera now shows each of them."""
+
+    whole: Box
+    _fine: _Level
+    _rough: _Level
+    shift: Floats | None = None
+
+    @classmethod
+    def of(cls, image: Image, view: View) -> "Picture":
+        fine = _Level(image[view.crop], _scaling(*(1 / view.scale))).halved_while(_MOST_SHRINK)
+        return cls(Box(0, 0, view.width_px, view.height_px), fine, fine.halved_while(_MOST_COARSE_SHRINK / CELL_PX))
+
+    def shifted(self, shift: Floats | None) -> "Picture":
+        return replace(self, shift=shift)
+
+    def cut(self, box: Box) -> Image:
+        corner = np.array([[1.0, 0, box.left], [0, 1, box.top], [0, 0, 1]])
+        return self._drawn(self._fine, corner, (box.width, box.height))
+
+    @cached_property
+    def coarse(self) -> Image:
+        return self._drawn(self._rough, _FROM_CELLS, (self.whole.width // CELL_PX, self.whole.height // CELL_PX))
+
+    def _drawn(self, level: _Level, to_working: Floats, size_px: tuple[int, int]) -> Image:
+        flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+        if self.shift is None:
+            matrix = (level.matrix @ to_working)[:2]
+            return np.asarray(cv2.warpAffine(level.image, matrix, size_px, None, flags, border), np.uint8)
+        matrix = level.matrix @ self.shift @ to_working
+        return np.asarray(cv2.warpPerspective(level.image, matrix, size_px, None, flags, border), np.uint8)
