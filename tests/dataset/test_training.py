@@ -90,4 +90,4 @@ def test_without_the_extra_it_says_how_to_install_it(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", hidden, "train", "--data", tmp_path], capture_output=True, text=True)
     assert done.returncode == 2
-    assert "pip install 'vision-ref[train]'" in done.stderr
+    assert "pip install '.[train]'" in done.stderr

@@ -50,7 +50,7 @@ def test_a_pt_without_the_extra_says_how_to_install_it(photo, tmp_path):
     (tmp_path / "club.pt").write_bytes(SHIPPED_DETECTOR.with_suffix(".pt").read_bytes() + b"never exported")
     done = without_torch("detect", photo[0], "--model", tmp_path / "club.pt")
     assert done.returncode == 2
-    assert "vision-ref[train]" in done.stderr
+    assert "pip install '.[train]'" in done.stderr
 
 
 def test_bad_input_gets_one_line_and_the_picture_is_kept(cli, photo, tmp_path):

@@ -16,7 +16,7 @@ def load_ultralytics() -> ModuleType:
     """Call this before any other import of ultralytics, which reads these switches once."""
     if not all(importlib.util.find_spec(name) for name in ("ultralytics", "torch", "onnx")):
         raise InputError(
-            "Training and .pt models need the train extra: pip install 'vision-ref[train]', or use an .onnx."
+            "Training and .pt models need the train extra: run pip install '.[train]' in vision-ref's source folder."
         )
     # A settings folder of our own leaves the user's ultralytics settings alone.
     folder = user_cache_path("vision-ref", ensure_exists=True)
