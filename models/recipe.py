@@ -33,13 +33,14 @@ class Recipe:
     public: Path
     out: Path
     effort: float
+    start: Path | None
 
     def scaled(self, count: int) -> int:
         return max(round(count * self.effort), 2)
 
     def draft(self) -> Path:
         """A quick detector, from renders alone, which goes over the data for the other two."""
-        weights = self.out / "draft.pt"
+        weights = self.start or self.out / "draft.pt"
         if not weights.with_suffix(".onnx").exists():
             model = load_detector(HERE / "detector.yaml")
             crops = Crops.of(map(as_crop, rendered_samples(self.scaled(20_000), seed=0)))
@@ -50,12 +51,15 @@ class Recipe:
 
     def detector(self) -> None:
         model, draft = load_detector(self.draft()), Network(self.draft().with_suffix(".onnx"))
-        rendered, real = list(self._rendered_crops(draft, 56_000, seed=1)), list(self._real_crops(draft))
+        rendered, real = (
+            list(self._rendered_crops(draft, 56_000, seed=4 if self.start else 1)),
+            list(self._real_crops(draft)),
+        )
         hard = [crop for crop in rendered + real if any(mark.trust is Trust.DECOY for mark in crop.marks)]
         mix = [(Crops.of(rendered), 0.72), (Crops.of(real), 0.16), (Crops.of(hard or real), 0.12)]
         del rendered, real, hard
-        weights = self.out / "detector.pt"
-        for _ in _stages(fit_detector(model, mix, self.scaled(30_000), 3e-3), "detector"):
+        weights, rate = self.out / "detector.pt", 1.5e-3 if self.start else 3e-3
+        for _ in _stages(fit_detector(model, mix, self.scaled(30_000), rate), "detector"):
             save_detector(model, weights)
         export_onnx(weights, weights.with_suffix(".onnx"))
 
@@ -99,6 +103,7 @@ def main(
     public: Annotated[Path, typer.Argument(exists=True, help="Holds billiard-pool/ and snooker-vision/.")],
     out: Annotated[Path, typer.Option(help="Where the weights go; copy them into models/.")] = Path("runs/recipe"),
     effort: Annotated[float, typer.Option(min=0, help="Scales the pictures and the steps.")] = 1.0,
+    start: Annotated[Path | None, typer.Option(exists=True, help="Go on from this .pt, beside its .onnx.")] = None,
     detector: bool = True,
     namer: bool = True,
     threads: Annotated[int, typer.Option(min=1)] = 1,
@@ -110,7 +115,7 @@ def main(
     torch.manual_seed(0)
     torch.set_num_threads(threads)
     cv2.setNumThreads(threads)
-    recipe = Recipe(public, out, effort)
+    recipe = Recipe(public, out, effort, start)
     if detector:
         recipe.detector()
     if namer:

@@ -5,7 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from vision_ref.sim.clips import sequence_clip
+from vision_ref.sim.cases import sequence_script
+from vision_ref.sim.clips import film
+from vision_ref.sim.kit import ENGLISH
 from vision_ref.video.frame import Frame
 from vision_ref.video.reader import VideoFile
 from vision_ref.video.writer import VideoWriter
@@ -13,7 +15,9 @@ from vision_ref.video.writer import VideoWriter
 
 @pytest.fixture(scope="module")
 def play(tmp_path_factory):
-    clip = sequence_clip(["pot red-1", "miss"], size_px=(960, 540), bystanders=["red-2", "yellow-1"])
+    clip = film(
+        sequence_script(["pot red-1", "miss"], 0, ENGLISH, bystanders=["red-2", "yellow-1"]), size_px=(960, 540)
+    )
     return clip, clip.write(tmp_path_factory.mktemp("video") / "play.mkv")
 
 

@@ -35,7 +35,7 @@ def test_events_are_found_and_timed_between_frames(timing, event_ms):
 @pytest.mark.parametrize(
     ("layout", "stroke"),
     [
-        ({"cue": (600, 600), "red-1": (900, 878)}, Stroke(0.73, 1200)),
+        ({"cue": (300, 600), "red-1": (600, 878)}, Stroke(0.73, 1200)),
         ({"cue": (500, 457), "red-1": (800, 457), "red-2": (860, 470)}, Stroke(0, 700)),
         ({"cue": (600, 150), "red-1": (1500, 800)}, Stroke(-1.2, 330, top=1)),
     ],

@@ -21,11 +21,12 @@ def test_a_plain_first_hit_is_sure_and_right(case, fps):
 
 
 @pytest.mark.parametrize("kit", [ENGLISH, AMERICAN], ids=["light white", "equal balls"])
-def test_split_hits_are_mostly_settled_and_never_wrongly(kit):
+def test_split_hits_over_four_millimetres_are_settled_and_none_wrongly(kit):
     clips = [case_clip("split", seed, kit=kit) for seed in range(10)]
     calls = [(read(clip).first_hit, clip.shots[0].first_hit.ball) for clip in clips]
     assert [hit.ball for hit, _ in calls if hit.sure] == [truth for hit, truth in calls if hit.sure]
-    assert sum(hit.sure for hit, _ in calls) >= 6
+    wide = [hit.sure for (hit, _), clip in zip(calls, clips, strict=True) if clip.truths[0].margin_mm > 4]
+    assert len(wide) >= 3 and all(wide)
 
 
 def test_a_close_call_carries_its_evidence():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision_ref.arrays import Floats, Image
 from vision_ref.detect.patches import PATCH_BALL_PX, PATCH_PX
@@ -14,6 +15,8 @@ _SPREAD = np.array([28.0, 7.0, 8.0])
 _MOST_SAY = 2.0
 # Sightings in the running mean: enough to steady it, few enough to follow the light through an evening.
 _MEMORY = 20
+# A spotted white's spots take up the rest.
+_PALE_LEVEL, _PALE_SHARE = 190, 0.85
 _OFFSETS = np.indices((PATCH_PX, PATCH_PX)).reshape(2, -1) - (PATCH_PX - 1) / 2
 _FACE = np.flatnonzero(np.hypot(*_OFFSETS) < 0.4 * PATCH_BALL_PX)
 
@@ -24,6 +27,12 @@ def body_colours(patches: Sequence[Image]) -> Floats:
     lab = cv2.cvtColor(faces, cv2.COLOR_BGR2Lab) - np.array([0, 128, 128], np.float32)
     weights = (lab[..., 1] ** 2 + lab[..., 2] ** 2 + 25)[:, None]
     return np.asarray((weights @ lab)[:, 0] / weights.sum(2), float)
+
+
+def all_pale(patches: Sequence[Image]) -> NDArray[np.bool_]:
+    """Whether each ball's face is white nearly all over."""
+    faces = np.array(patches, np.uint8).reshape(len(patches), -1, 3)[:, _FACE]
+    return np.asarray((faces.min(2) > _PALE_LEVEL).mean(1) > _PALE_SHARE)
 
 
 class TableColours:

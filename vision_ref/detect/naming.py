@@ -8,11 +8,11 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vision_ref.arrays import Floats, Image
-from vision_ref.detect.colours import TableColours
+from vision_ref.detect.colours import TableColours, all_pale
 from vision_ref.detect.looks import LOOKS, NOT_A_BALL, STRIPED_BLACK, Look, Pattern, look_of
 from vision_ref.detect.palettes import PALETTES
 from vision_ref.detect.runtime import open_session
-from vision_ref.domain.balls import CUE, BallSet
+from vision_ref.domain.balls import BLACK, CUE, BallSet
 from vision_ref.shipped import MODELS
 
 SHIPPED_NAMER = MODELS / "namer.onnx"
@@ -36,8 +36,10 @@ _NEIGHBOURS = [
 ]
 # A patch that shows no ball says next to nothing about which ball is meant.
 _HIDDEN = 0.01
-# The white is on the table far more often than any other ball: log odds.
-_WHITE_PRESENT = 2.0
+# The white and the black are on the table far more often than any other ball: log odds.
+_PRESENT = {CUE: 2.0, BLACK: 1.0}
+_CAP_OR_WHITE = 0.12
+_WHITE, _STRIPES = LOOKS.index(Look(Pattern.CUE)), [look.pattern is Pattern.STRIPE for look in LOOKS]
 _PALETTE_ODDS = np.log([0.6, 0.2, 0.2])
 # The most that past pictures count against a palette, so that a change of balls is soon followed.
 _PALETTE_MEMORY = 6.0
@@ -67,7 +69,10 @@ class Namer:
         if not patches:
             return np.empty((0, len(LOOKS)))
         logs = self._session.run(None, {"patches": cv2.dnn.blobFromImages(patches, 1 / 255)})[0]
-        return np.asarray(np.exp(logs), float)
+        looks = np.asarray(np.exp(logs), float)
+        # A burnt-out white has a warm rim, and passes for a stripe that lies cap up.
+        looks[:, _WHITE] += _CAP_OR_WHITE * looks[:, _STRIPES].sum(1) * all_pale(patches)
+        return np.asarray(looks / looks.sum(1, keepdims=True))
 
     def careful_looks(self, patches: Sequence[Image]) -> Floats:
         """Steadier, and four times as dear: the mean over the four quarter turns."""
@@ -100,7 +105,7 @@ class Namer:
         return np.asarray(looks @ self._fits + _ODD_LOOK)
 
     def _assign(self, evidence: Floats) -> tuple[float, list[str | None]]:
-        gains = np.reshape(evidence, (-1, len(self._ids))) + _WHITE_PRESENT * (np.array(self._ids) == CUE)
+        gains = np.reshape(evidence, (-1, len(self._ids))) + [_PRESENT.get(ball, 0.0) for ball in self._ids]
         rows, columns = linear_sum_assignment(gains, maximize=True)
         names = {row: self._ids[column] for row, column in zip(rows, columns, strict=True)}
         return float(gains[rows, columns].sum()), [names.get(row) for row in range(len(gains))]
@@ -117,6 +122,8 @@ def _fit(seen: Look, ball_id: str, palette: tuple[str, ...], pub_set: bool) -> f
     if pub_set and own.colour and seen.colour:
         # A pub set has no coloured stripes, so this is one of its balls with a glare on it.
         return _PUB_COLOURS[own.colour].get(seen.colour, _ODD_COLOUR) * (1 if seen.pattern is Pattern.SOLID else 0.1)
+    if pub_set and (seen.pattern, own.pattern) == (Pattern.STRIPE, Pattern.CUE):
+        return 0.05
     if seen.pattern is not own.pattern:
         return 0.0
     if seen.colour == own.colour:

@@ -124,12 +124,12 @@ def _passing(other: Course, t_s: float, struck: Course) -> list[Piece]:
     """The pieces on which `other` may then have been coming at the struck ball, or going by it."""
     pieces = [piece for piece in other.options(t_s, 0.0) if not piece.still and t_s >= other.turns[0].opens_s]
     shift = struck.at(struck.turns[0].closes_s + 0.1) - struck.rest
+    plain = max(abs(shift), struck.shift_mm / 10) > _FAINT_SHIFT_MM
     normals = [heading(struck.rest - piece.at(t_s)) for piece in pieces]
     return [
         piece
         for piece, normal in zip(pieces, normals, strict=True)
-        if dot(heading(piece.velocity_at(t_s)), normal) > -0.25
-        and (abs(shift) > _FAINT_SHIFT_MM or dot(heading(shift), normal) > 0.6)
+        if dot(heading(piece.velocity_at(t_s)), normal) > -0.25 and (plain or dot(heading(shift), normal) > 0.6)
     ]
 
 
@@ -141,7 +141,10 @@ def _passer_by(scene: Scene, course: Course) -> Contact | None:
     for other in (other for other in scene.movers if other is not course):
         for t_s in times:
             for piece in _passing(other, t_s, course):
-                reach_mm = 3 * scene.noise.place_mm + 4 + 0.2 * abs(piece.velocity) * scene.frame_s
+                # Between its samples a path is known well, unless it turned there.
+                vague_s = scene.frame_s if other.turn_at(t_s, scene.slack_s) else 0.0
+                leeway_mm = 5 + 0.2 * abs(piece.velocity) * vague_s if course.shift_mm > _FAINT_SHIFT_MM else 3
+                reach_mm = 3 * scene.noise.place_mm + leeway_mm
                 gap = max(abs(piece.at(t_s) - course.rest) - scene.ball_mm, 0.0) / reach_mm
                 fit = (gap + 0.1 * (not start.spans(t_s)), t_s, other.ball)
                 best = fit if gap < 1 and (best is None or fit < best) else best

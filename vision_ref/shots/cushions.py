@@ -160,5 +160,8 @@ def _rebound(scene: Scene, wall: Wall, turn: Turn, after: Piece, kick_mm_s: floa
 def _off_a_jaw(scene: Scene, turn: Turn) -> bool:
     point = (turn.place.real, turn.place.imag)
     in_the_jaws = scene.table.nearest_pocket(point)[1] < JAW_MM and scene.table.inset_mm(point) < 0.7 * scene.ball_mm
-    turned = turn.after is not None and turn.is_real and abs(turn.kick) > _JAW_KICK_MM_S
-    return in_the_jaws and turned and not turn.before.still
+    if not in_the_jaws or turn.after is None or turn.before.still or not turn.is_real:
+        return False
+    # A pocket's dark behind a passing ball jolts its measured centre, but no jaw speeds a ball up.
+    slowed = abs(turn.after.velocity) < abs(turn.after.velocity - turn.kick)
+    return slowed and abs(turn.kick) > _JAW_KICK_MM_S

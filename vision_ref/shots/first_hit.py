@@ -20,7 +20,7 @@ SURE = 0.995
 _PLAIN_SHIFT_MM = 4.5
 _DOUBTED = 0.3
 _UNEVEN_S = 0.006
-_ASIDE_MM_S = 120.0
+_ASIDE_MM_S, _CREEPING_MM_S = 120.0, 30.0
 
 
 def partner(contact: Contact) -> str:
@@ -35,6 +35,11 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
         return replace(hit, sure=hit.sure and not _deflected(scene, cushions_s, math.inf))
     course = scene.courses[partner(first)]
     approach = _approach(scene, first, course, cushions_s)
+    blockers = _in_the_way(scene, approach, course)
+    if blockers and blockers[0].moved:
+        course = blockers.pop(0)
+        approach = _approach(scene, first, course, cushions_s)
+        blockers = []
     chances = {course.ball: 1.0}
     rival = _rival(scene, approach, course, first.t_s)
     if rival:
@@ -46,6 +51,9 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
         chances = {course.ball: chance, rival.ball: 1 - chance}
     candidates = _candidates(scene, approach, chances)
     doubts = _passed_unchecked(scene, first.t_s, set(chances))
+    suspects = [other.ball for other in blockers + _moved_too_soon(scene, first.t_s)]
+    named = {*chances, *(doubt.ball for doubt in doubts)}
+    doubts += [Candidate(ball, _DOUBTED) for ball in dict.fromkeys(suspects) if ball not in named]
     if course.shift_mm < _PLAIN_SHIFT_MM:
         later = next((partner(c) for c in contacts if CUE in c.balls and partner(c) != course.ball), None)
         doubts.append(Candidate(later, _DOUBTED))
@@ -56,14 +64,47 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
     return _with_evidence(scene, hit, approach, first.t_s)
 
 
+def _in_the_way(scene: Scene, approach: Approach, struck: Course) -> list[Course]:
+    """Balls squarely on the white's line just short of `struck`. The front ball of a pack may hardly move."""
+    widest_mm, struck_mm = scene.ball_mm - max(10.0, 2 * approach.error_mm), _touch_mm(scene, approach, struck)
+    start_mm = dot(scene.white.rest - approach.place, approach.direction) if _from_rest(scene, approach) else -math.inf
+    runs_mm = {
+        course: _touch_mm(scene, approach, course)
+        for course in scene.courses.values()
+        if course is not scene.white and abs(((course.rest - approach.place) / approach.direction).imag) < widest_mm
+    }
+    nearest_mm = max(struck_mm - 4 * scene.ball_mm, start_mm - 5)
+    blockers = [course for course, run_mm in runs_mm.items() if nearest_mm < run_mm < struck_mm - 0.4 * scene.ball_mm]
+    return sorted(blockers, key=runs_mm.__getitem__)
+
+
+def _from_rest(scene: Scene, approach: Approach) -> bool:
+    return abs(((scene.white.rest - approach.place) / approach.direction).imag) < scene.ball_mm
+
+
+def _moved_too_soon(scene: Scene, t_s: float) -> list[Course]:
+    """Balls that set off after the strike and before the first contact in sight: an earlier one was missed."""
+    strike_s, latest_s = scene.white.turns[0].opens_s, t_s - 2 * scene.frame_s - scene.slack_s
+    return [
+        course
+        for course in scene.movers
+        if course is not scene.white
+        and course.shift_mm > 3 * _PLAIN_SHIFT_MM
+        and strike_s <= course.turns[0].closes_s < latest_s
+    ]
+
+
 def _deflected(scene: Scene, cushions_s: list[float], until_s: float) -> bool:
     """Did the white turn aside with no cause in sight? It may have met a ball that the camera has missed."""
     turns = [turn for turn in scene.unexplained(scene.white, cushions_s) if turn.closes_s < until_s - scene.frame_s]
+    # Uneven frame times stretch a path but do not bend it.
+    bending = replace(scene.noise, time_s=0.0)
     return any(
-        abs((turn.kick / heading(turn.before.velocity)).imag) > _ASIDE_MM_S + 4 * turn.kick_error_mm_s
+        abs((turn.kick / heading(turn.before.velocity)).imag)
+        > _ASIDE_MM_S + 4 * math.hypot(*(velocity_error_mm_s(p, bending) for p in (turn.before, turn.after) if p))
         or dot(turn.kick, heading(turn.before.velocity)) < -0.6 * abs(turn.before.velocity)
         for turn in turns
-        if scene.table.nearest_pocket(_point(turn.place))[1] > JAW_MM
+        if not turn.before.still and scene.table.nearest_pocket(_point(turn.place))[1] > JAW_MM
     )
 
 
@@ -84,9 +125,8 @@ def _nothing_hit(scene: Scene) -> FirstHit:
         if course.ball not in (CUE, *named) and course.shift_mm > 3 * _PLAIN_SHIFT_MM
     ]
     white = scene.white
-    followed = white.moved and (
-        white.pieces[-1].still or scene.table.inset_mm(_point(white.at(white.seen_until_s))) < 120
-    )
+    stopped = abs(white.pieces[-1].velocity_at(white.seen_until_s)) < _CREEPING_MM_S
+    followed = white.moved and (stopped or scene.table.inset_mm(_point(white.at(white.seen_until_s))) < 120)
     return FirstHit(None, followed and not doubts, tuple(_shared_out([Candidate(None, 1.0)], doubts)))
 
 

@@ -92,7 +92,9 @@ def _on_the_bed(path: BallPath, exits_s: dict[str, float]) -> BallPath:
     last_s = exits_s.get(path.ball, path.points[-1].t_s) + 0.04
     points = [path.points[0]]
     for point in path.points[1:]:
-        if points[-1].t_s + 0.001 < point.t_s <= last_s:
+        # A ball too fast to follow may be seen next in the pocket, and that alone shows that it left.
+        at_home = math.dist((points[-1].x_mm, points[-1].y_mm), (points[0].x_mm, points[0].y_mm)) < _SAME_PLACE_MM
+        if points[-1].t_s + 0.001 < point.t_s and (point.t_s <= last_s or at_home):
             points.append(point)
     return BallPath(path.ball, tuple(points))
 

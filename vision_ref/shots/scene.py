@@ -39,7 +39,8 @@ class Scene:
 
     def unexplained(self, course: Course, events_s: list[float]) -> list[Turn]:
         """Its sharp turns that none of these times of its events accounts for."""
-        turns = course.turns[1:] if course is self.white else course.turns
+        struck_cleanly = course is self.white and course.moved and course.turns[0].simple
+        turns = course.turns[1:] if struck_cleanly else course.turns
         sharp = [turn for turn in turns if turn.after and turn.is_real and abs(turn.kick) > _SHARP_MM_S]
         return [turn for turn in sharp if not any(turn.spans(t_s, self.slack_s) for t_s in events_s)]
 

@@ -38,7 +38,7 @@ class Accounts:
         for ball in [ball for ball in self.stood if not ball.proven and ball.id != CUE]:
             stood = self.stood[ball]
             vanished = ball.seen_s < scan.t_s - 0.3 and scan.hiding(stood) < 0.3
-            if (vanished or abs(ball.place - stood) > scan.ball_mm / 2) and self.at_strike.crowding(stood) > 0:
+            if vanished or abs(ball.place - stood) > scan.ball_mm / 2:
                 ball.proven = self._was_reached(ball)
                 if not ball.proven:
                     del self.stood[ball]

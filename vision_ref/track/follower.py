@@ -1,12 +1,14 @@
 """Following every sighting from frame to frame, and finding lost balls again."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.plane import dot, heading
+from vision_ref.track.fates import State, fate_of
 from vision_ref.track.forecast import rebounded, rolled
 from vision_ref.track.matching import FASTEST_MM_S, WORST_COLOUR, Matcher, colour_cost
 from vision_ref.track.pockets import Pockets
@@ -20,7 +22,7 @@ _STRAY_FRAMES, _STRAY_SCORE = 3, 0.55
 BOUNCE_OUT_S = 0.7
 _NO_REUNION = 12.0
 _HAND_NEAR, _HELD = 0.1, 0.4
-_ROLLING_MM_S = 100.0
+_ROLLING_MM_S, _NAMEABLE_MM_S = 100.0, 1500.0
 # Blur and half-hiding pass sooner than this.
 _POOR_FOR_S = 0.6
 
@@ -38,7 +40,7 @@ class Follower:
     def strays(self) -> list[Track]:
         return [track for track in self.tracks if not track.id]
 
-    def update(self, scan: Scan, in_shot: bool) -> None:
+    def update(self, scan: Scan, in_shot: bool, looks_like_a_ball: Callable[[Track], bool]) -> None:
         unclaimed = dict.fromkeys(scan.sightings)
         unpaired = []
         for track in self.tracks:
@@ -56,7 +58,7 @@ class Follower:
         for ball in self.balls:
             if self._is_led_astray(ball, scan):
                 ball.fall_back()
-        self._reunite(scan, in_shot)
+        self._reunite(scan, in_shot, looks_like_a_ball)
 
     def colour_cost(self, ball: Track, stray: Track, scan: Scan) -> float:
         speed_mm_s = stray.pace_mm_s if len(stray.samples) > 1 else FASTEST_MM_S
@@ -84,7 +86,7 @@ class Follower:
                 return False
         return scan.crowding(track.steady_place) > _HAND_NEAR
 
-    def _reunite(self, scan: Scan, in_shot: bool) -> None:
+    def _reunite(self, scan: Scan, in_shot: bool, looks_like_a_ball: Callable[[Track], bool]) -> None:
         """Between shots, lost balls are sought only when the white is, since it may have been struck unseen."""
         lost = [ball for ball in self.balls if ball.seen_s < scan.t_s or ball.fallback]
         if not lost or not (in_shot or any(ball.id == CUE for ball in lost)):
@@ -92,11 +94,27 @@ class Follower:
         found = [stray for stray in self.strays if self._believable(stray, scan)]
         if not found:
             return
-        costs = np.array([[self._reunion_cost(ball.fallback or ball, stray, scan) for stray in found] for ball in lost])
-        costs = np.minimum(costs, _NO_REUNION)
+        lost = [ball for ball in lost if not self._is_long_potted(ball, scan)]
+        trusted = [ball if self._pockets.swallowed(ball) else ball.fallback or ball for ball in lost]
+        costs = np.array([[self._reunion_cost(ball, stray, scan) for stray in found] for ball in trusted])
+        costs = np.minimum(costs, _NO_REUNION).reshape(len(lost), len(found))
+        for column, stray in enumerate(found):
+            # A blurred cue scores as well as a streak does, but a slow ball is sharp enough to be told from it.
+            if (
+                (costs[:, column] < _NO_REUNION).any()
+                and stray.pace_mm_s < _NAMEABLE_MM_S
+                and not looks_like_a_ball(stray)
+            ):
+                costs[:, column] = _NO_REUNION
         for row, column in zip(*linear_sum_assignment(costs), strict=True):
             if costs[row, column] < _NO_REUNION:
                 self.merge(lost[row], found[column])
+
+    def _is_long_potted(self, ball: Track, scan: Scan) -> bool:
+        if scan.t_s - ball.seen_s < BOUNCE_OUT_S + _STRAY_LIFE_S:
+            return False
+        fate = fate_of(ball, scan, self._pockets)
+        return fate.state is State.POTTED and fate.sure and fate.t_s - ball.seen_s < _STRAY_LIFE_S
 
     def _believable(self, stray: Track, scan: Scan) -> bool:
         recent = stray.samples[-_STRAY_FRAMES:]
@@ -131,6 +149,9 @@ class Follower:
             in_reach = abs(away) < 2 * ball_mm + 1.3 * min(stray.pace_mm_s, ball.pace_mm_s) * gap_s
             rolling = stray.pace_mm_s > _ROLLING_MM_S and self._pockets.left_at(stray) is None
             return 4.0 if gap_s < BOUNCE_OUT_S and rolling and came_out and in_reach else math.inf
+        fastest_mm_s = max(other.pace_mm_s for other in (ball, stray, *self.balls))
+        if abs(first - ball.place) > 1.5 * fastest_mm_s * max(gap_s, 0.05) + 4 * ball_mm:
+            return math.inf
         return min(cost, 7.0)
 
     def _departure_cost(self, ball: Track, stray: Track, scan: Scan) -> float:

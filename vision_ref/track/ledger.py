@@ -1,5 +1,6 @@
 """Which track is which ball. The set is known, so names are given jointly and evidence is kept from rest to rest."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ Namer = Callable[[Floats], list[str | None]]
 _MEMORY = 0.6
 # Outweighs anything that looks can say.
 _DECLARED = 40.0
+_SOME_BALL = math.log(0.2)
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,9 @@ class Ledger:
             track.best_fit = float(row.max())
             row = row - np.logaddexp.reduce(row)
             track.look = row if track.look is None else 0.6 * track.look + 0.4 * row
+
+    def looks_like_a_ball(self, examiner: Examiner, track: Track) -> bool:
+        return bool(examiner(np.array([track.last.pixel])).max() > _SOME_BALL)
 
     def turn_page(self, track: Track) -> None:
         """The ball has rolled, so what is seen of it next is new evidence."""

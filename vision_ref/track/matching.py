@@ -96,7 +96,9 @@ class Matcher:
         if ball.id == CUE and ball.rest is not None and scan.t_s - ball.rested_until_s < 0.1:
             stayed = any(abs(s.place - ball.rest) < 0.25 * self.ball_mm and s.score > 0.75 for s in sightings)
             if not stayed:
-                return FASTEST_MM_S if ball.resting else 3 * ball.pace_mm_s
+                # The cue's tip can shift the white's measured centre in the frame before the strike.
+                at_home = abs(ball.place - ball.rest) < 0.25 * self.ball_mm
+                return FASTEST_MM_S if at_home else 3 * ball.pace_mm_s
         return ball.pace_mm_s * (1.6 if ball.jolted else 1.2)
 
     def _guesses(

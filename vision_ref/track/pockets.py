@@ -71,7 +71,7 @@ class Pockets:
         places = [ball.place + after_s * ball.velocity for after_s in (0.0, 0.02, 0.04)]
         for place in places if left is None else [ball.samples[left].place, *places]:
             pocket = self.mouth_at(place)
-            if pocket and self.past_lip_mm(place, pocket) > -0.3 * self.ball_mm:
+            if pocket and (self.past_lip_mm(place, pocket) > -0.3 * self.ball_mm or self.inset_mm(place) < 0):
                 return pocket
         return None
 

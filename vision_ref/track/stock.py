@@ -15,7 +15,7 @@ _EXAMINE_EVERY_S = 1.0
 # A detection with a hand or a shirt around it may be part of them.
 _BALL_SCORE, _CROWDED, _BURIED = 0.5, 0.3, 0.6
 _PROOF_SCORE = 0.85
-_BALL_FIT, _CLOSE_FIT = math.log(0.03), math.log(0.4)
+_BALL_FIT, _PROOF_FIT, _CLOSE_FIT = math.log(0.03), math.log(0.2), math.log(0.4)
 _MOVED_MM = 12.0
 
 
@@ -26,6 +26,7 @@ def find_newcomers(
     resting = [s for s in strays if s.resting and s.seen_s == scan.t_s and s.last.score >= _BALL_SCORE]
     crowding = {stray: scan.crowding(stray.place) for stray in resting if not pockets.is_over_a_hole(stray.place)}
     likely = [s for s, share in crowding.items() if share < (_BURIED if s.last.score > _PROOF_SCORE else _CROWDED)]
+    likely = [s for i, s in enumerate(likely) if all(abs(s.place - o.place) > 0.5 * scan.ball_mm for o in likely[:i])]
     ledger.examine(likely, examiner)
     return [stray for stray in likely if stray.best_fit > (_BALL_FIT if crowding[stray] < _CROWDED else _CLOSE_FIT)]
 
@@ -58,7 +59,8 @@ class Stock:
             clear = [ball for ball in seen if ball.look is None or scan.crowding(ball.place) < _CROWDED]
             self._ledger.examine(clear, examiner)
             for ball in clear + newcomers:
-                ball.proven = ball.proven or (ball.last.score > _PROOF_SCORE and scan.crowding(ball.place) == 0)
+                plain = ball.last.score > _PROOF_SCORE and ball.best_fit > _PROOF_FIT
+                ball.proven = ball.proven or (plain and scan.crowding(ball.place) == 0)
             self._examined_s = scan.t_s
             self._examined_at |= {ball: ball.place for ball in clear + newcomers}
             self._rename(scan, newcomers)

@@ -12,7 +12,7 @@ from vision_ref.track.tracks import Sample, Track
 
 # A stroke shows itself within this time of the white's first visible move.
 DECIDE_S = 0.7
-_SOFTEST_MM_S = 110.0
+_SOFTEST_MM_S, _SPRUNG_MM_S = 110.0, 700.0
 _LEAST_TRAVEL_MM = 20.0
 # A cue covers a sixteenth or two of the ring around a ball; a hand covers more.
 _FREE_CROWDING, _ADDRESSED_CROWDING = 0.13, 0.3
@@ -34,7 +34,7 @@ def find_strike(white: Track, others: Sequence[Track], scans: Sequence[Scan]) ->
     moves = _moves(white)
     if moves and now.t_s - moves[0].t_s > DECIDE_S:
         return None
-    if not _rolls_free(white, scans):
+    if not (_rolls_free(white, scans) or _stopped_dead(white, others, scans)):
         rollers = [
             ball for ball in others if ball.rested_until_s > white.rested_until_s - 0.05 and _rolls_free(ball, scans)
         ]
@@ -86,6 +86,23 @@ def _rolls_free(ball: Track, scans: Sequence[Scan]) -> bool:
         return False
     places = {sample.t_s: sample.place for sample in moves[-2:]}
     return all(scan.crowding(places[scan.t_s]) <= _FREE_CROWDING for scan in list(scans)[-3:] if scan.t_s in places)
+
+
+def _stopped_dead(white: Track, others: Sequence[Track], scans: Sequence[Scan]) -> bool:
+    """A stop shot at a close ball can be over in two frames: the white has sprung to where that ball lay."""
+    now, moves = scans[-1], _moves(white)
+    if len(moves) < 3 or white.seen_s != now.t_s or white.rest is None:
+        return False
+    first_mm_s = abs(moves[0].place - white.rest) / (moves[0].t_s - white.rested_until_s)
+    if max(first_mm_s, *_speeds_mm_s(moves[:2])) < _SPRUNG_MM_S or now.crowding(white.place) > _FREE_CROWDING:
+        return False
+    return any(
+        ball.rest is not None
+        and white.rested_until_s - 0.05 < ball.rested_until_s < now.t_s
+        and abs(ball.rest - white.place) < 1.5 * now.ball_mm
+        and now.hiding(ball.rest) < 0.4
+        for ball in others
+    )
 
 
 def _departure_s(white: Track, moves: list[Sample]) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from functools import partial
 from itertools import pairwise
 
 from vision_ref.camera.calibration import Calibration
@@ -69,7 +70,7 @@ class Tracker:
         return self._play.opening_draft(self._scans[-1]) if self._play else None
 
     def update(self, scan: Scan, examiner: Examiner) -> list[Observation]:
-        self._follower.update(scan, self.in_shot)
+        self._follower.update(scan, self.in_shot, partial(self._ledger.looks_like_a_ball, examiner))
         if not self._scans:
             for track in self._follower.tracks:
                 track.assume_rest()

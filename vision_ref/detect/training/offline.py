@@ -6,6 +6,7 @@ import os
 from functools import cache
 from types import ModuleType
 
+import PIL.Image
 from platformdirs import user_cache_path
 
 from vision_ref.domain.errors import InputError
@@ -23,6 +24,9 @@ def load_ultralytics() -> ModuleType:
     os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_CONFIG_DIR=str(folder))
     # A .pt is a pickle: let it build networks and nothing else.
     os.environ.setdefault("ULTRALYTICS_SAFE_LOAD", "true")
+    # It swaps in an opener that wants to install a HEIF reader whenever a picture is bad.
+    opener = PIL.Image.open
     ultralytics = importlib.import_module("ultralytics")
+    PIL.Image.open = opener
     ultralytics.settings.update({"sync": False})
     return ultralytics

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision_ref.arrays import Floats
+from vision_ref.arrays import Floats, Image
 from vision_ref.sim.ball_look import Light
 from vision_ref.sim.stills.pen import (
     WHITE,
@@ -28,16 +28,13 @@ def draw_player(rng: Generator, pen: Pen, light: Light) -> Light:
     """Reaches towards the pen's origin from its +x side. Returns how much of each pixel is covered."""
     side_px = len(light)
     layer = pen.on(np.zeros((side_px, side_px, 4), np.uint8))
-    for part in pick(
-        rng, ((_cue,), (_cue,), (_hand,), *[(_hand, _cue)] * 3, (_arm,), (_arm, _cue), (_head,), (_back,))
-    ):
+    parts = pick(rng, (*[(_cue,), (_hand, _cue)] * 4, (_hand,), (_arm,), (_arm, _cue), (_head,), (_back,), (_back,)))
+    for part in parts:
         part(rng, layer)
     if rng.random() < 0.3:
         _pattern(rng, layer)
-    if rng.random() < 0.25:
-        layer = layer.on(
-            np.asarray(cv2.blur(layer.picture, rng.integers(1, 2 + int(pen.unit_px / 2), 2).tolist()), np.uint8)
-        )
+    if rng.random() < 0.45:
+        layer = layer.on(_in_motion(rng, layer))
     cover = coverage(layer.picture[..., 3])
     width_px = 1 + 2 * round(pen.unit_px * rng.uniform(0.1, 0.4))
     soft = np.asarray(cv2.blur(cover, (width_px, width_px)), np.float32)
@@ -52,9 +49,19 @@ def draw_player(rng: Generator, pen: Pen, light: Light) -> Light:
     return cover
 
 
+def _in_motion(rng: Generator, pen: Pen) -> Image:
+    """Smeared by the exposure, or doubled where a converter blended two frames. A cue then looks like a streak."""
+    sweep_px = heading(rng.uniform(0, math.tau)) * pen.unit_px * rng.uniform(0.1, 0.9)
+    shifts = [np.column_stack([np.eye(2), share * sweep_px]) for share in np.linspace(0, 1, pick(rng, (2, 7)))]
+    size = pen.picture.shape[1::-1]
+    copies = [cv2.warpAffine(pen.picture, shift, size, borderMode=cv2.BORDER_REPLICATE) for shift in shifts]
+    return np.asarray(np.mean(copies, 0, np.float32), np.uint8)
+
+
 def _back(rng: Generator, pen: Pen) -> None:
-    pen.disc(rng.normal((4, 0), 1), rng.uniform(3, 5, 2), pick(rng, (any_ink(rng), shaded(WHITE, 0.1))))
-    _pattern(rng, pen)
+    pen.disc(rng.normal((3, 0), 1), rng.uniform(3, 6, 2), pick(rng, (any_ink(rng), WHITE, shaded(WHITE, 0.1))))
+    for _ in range(rng.integers(1, 4)):
+        _pattern(rng, pen.moved(rng.normal((-1.5, 0), 1)))
 
 
 def _pattern(rng: Generator, pen: Pen) -> None:
@@ -63,7 +70,9 @@ def _pattern(rng: Generator, pen: Pen) -> None:
     for _ in range(rng.integers(3, 25)):
         spot, ink = printed.moved(rng.normal((3, 0), 1.6), rng.uniform(0, math.tau)), pick(rng, inks)
         style = rng.random()
-        if style < 0.35:
+        if style < 0.12:
+            spot.text((0, 0), "".join(pick(rng, "OPENCDG809") for _ in range(4)), rng.uniform(0.4, 1.1), ink)
+        elif style < 0.4:
             spot.disc((0, 0), (rng.uniform(0.1, 0.7), rng.uniform(0.08, 0.3)), ink)
         elif style < 0.7:
             spot.line(rng.normal(0, 0.5, (3, 2)), rng.uniform(0.05, 0.3), ink)
@@ -84,16 +93,24 @@ def _limb(rng: Generator, pen: Pen, joints: list[Floats], width: float, ink: Ink
 def _cue(rng: Generator, pen: Pen) -> None:
     tip = pen.moved((0.5 + pick(rng, (0, 0, rng.uniform(0, 2))), rng.normal(0, 0.12)), rng.normal(0, 0.05))
     half = rng.uniform(0.06, 0.13)
-    shaft = pick(rng, (hsv(rng.uniform(25, 45), rng.uniform(0.15, 0.55), rng.uniform(0.6, 1)),) * 2 + ((30, 30, 30),))
+    wood = hsv(rng.uniform(25, 45), rng.uniform(0.15, 0.55), rng.uniform(0.6, 1))
+    shaft = pick(rng, (wood, hsv(rng.uniform(0, 360), rng.uniform(0, 0.2), rng.uniform(0.1, 0.55))))
     tip.polygon([(0, half), (20, half * 2), (20, -half * 2), (0, -half)], shaft)
-    tip.box(0, half, rng.uniform(0.15, 0.5), -half, pick(rng, (WHITE, WHITE, (70, 170, 210), shaft)))
+    if rng.random() < 0.3:
+        tip.line([(rng.uniform(0, 3), 0), (rng.uniform(3, 12), 0)], half * 0.6, shaded(WHITE, rng.uniform(0.4, 0.9)))
+    if rng.random() < 0.3:
+        collar = rng.uniform(1.5, 5)
+        tip.box(collar, half * 1.5, collar + rng.uniform(0.3, 1), -half * 1.5, pick(rng, (WHITE, any_ink(rng))))
+    tip.box(0, half, rng.uniform(0.08, 0.5), -half, pick(rng, (WHITE, WHITE, (70, 170, 210), shaft)))
     tip.disc((0.02, 0), (0.06, half), hsv(210, rng.random(), rng.uniform(0.2, 0.8)))
 
 
 def _hand(rng: Generator, pen: Pen) -> None:
     hand = pen.moved((rng.uniform(0.6, 3.6), rng.normal(0, 0.6)), rng.normal(0, 0.5), rng.uniform(0.85, 1.25))
     skin = _skin(rng)
-    glove = pick(rng, (skin, skin, skin, shaded(WHITE, rng.uniform(0.05, 0.25)), shaded(WHITE, 0.92), any_ink(rng)))
+    glove = pick(
+        rng, (skin, skin, skin, *[shaded(WHITE, rng.uniform(0.05, 0.25))] * 2, shaded(WHITE, 0.92), any_ink(rng))
+    )
     spread, length = rng.uniform(0.05, 0.4), pick(rng, (0.35, 0.9, 1.3, 1.4))
     _limb(rng, hand, [np.array([1, 0]), np.array([12, rng.normal(0, 2)])], rng.uniform(0.9, 1.3), skin)
     hand.disc((0.45, 0), (0.9, 0.72), glove)
@@ -112,7 +129,9 @@ def _hand(rng: Generator, pen: Pen) -> None:
         hand.disc(
             pick(rng, (knuckle, end)), rng.uniform(0.1, 0.2), shaded(pick(rng, (glove, skin)), rng.uniform(0.9, 1.25))
         )
-    if rng.random() < 0.3:
+    if glove is not skin and rng.random() < 0.6:
+        hand.line(rng.normal((0.4, 0), 0.25, (2, 2)), rng.uniform(0.1, 0.35), pick(rng, (WHITE, any_ink(rng))))
+    if rng.random() < 0.4:
         hand.line([(1.6, -0.45), (1.6, 0.45)], 0.3, any_ink(rng))
         hand.disc((1.6, 0), rng.uniform(0.25, 0.42), pick(rng, (WHITE, any_ink(rng))))
     if rng.random() < 0.5:

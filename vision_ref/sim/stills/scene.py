@@ -181,7 +181,7 @@ def _draw_foreground(rng: Generator, view: _View, cloth: Ink, points: Floats, li
     cover = np.zeros(light.shape[:2], np.float32)
     if view.tilt > 0.6 and len(points) and rng.random() < 0.35:
         cover = _near_cushion(rng, view, cloth, points[-1], light)
-    if rng.random() < 0.48:
+    if rng.random() < 0.6:
         target = pick(rng, [*points[:4], rng.uniform(-view.reach, view.reach, 2) / 2])
         upright = Pen(view.pen.picture, view.pen.pixels(target), view.lens_px)
         cover = np.maximum(cover, draw_player(rng, upright.moved((0, 0), rng.uniform(0, math.tau)), light))

@@ -12,6 +12,9 @@ from vision_ref.sim.stills.pen import log_uniform, pick
 def photograph(rng: Generator, light: Light, ball_px: float) -> Image:
     focus_px = max(ball_px * log_uniform(rng, 0.015, 0.085), 0.3)
     exposed = np.asarray(cv2.transform(light, _colour_response(rng)), np.float32)
+    if rng.random() < 0.2:
+        # A cheap lens focuses red worst, which gives a burnt-out white a warm rim.
+        exposed[..., 2] = cv2.GaussianBlur(exposed[..., 2], (0, 0), ball_px * rng.uniform(0.02, 0.06))
     if rng.random() < 0.5:
         picture = to_picture(np.asarray(cv2.GaussianBlur(exposed, (0, 0), focus_px), np.float32))
     else:
