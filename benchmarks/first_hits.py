@@ -5,6 +5,7 @@ calibration is given, and each clip ends soon after the contact, so this measure
 """
 
 import math
+import os
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -50,7 +51,7 @@ def _one_thread() -> None:
 
 def main(count: int = 1000, first_seed: int = 0) -> None:
     seeds = range(first_seed, first_seed + count)
-    with ProcessPoolExecutor(2, initializer=_one_thread) as pool:
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), initializer=_one_thread) as pool:
         calls = list(pool.map(call, seeds, chunksize=10))
     for case in dict.fromkeys(_MIX):
         print(f"{case:<10}", dict(Counter(outcome for kind, outcome in calls if kind == case)))

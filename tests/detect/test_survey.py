@@ -134,3 +134,13 @@ def test_a_ball_more_than_the_set_holds_goes_unnamed(network, bare_table):
     image = with_balls(bare_table, in_a_row(5), [usual_paint(ball) for ball in ("cue", "1", "10", "3", "5")])
     surveyor = Surveyor(bare_table[1], BallSet.COWBOY, network)
     assert surveyor.name(surveyor.evidence(image, bare_table[1].ball_px(in_a_row(5)))) == ["cue", "1", None, "3", "5"]
+
+
+@pytest.mark.parametrize("ball_set", [BallSet.RED_YELLOW, BallSet.NUMBERED])
+def test_a_burnt_out_white_with_a_warm_rim_is_the_white(network, bare_table, ball_set):
+    image, calibration = bare_table
+    image, centre_px = image.copy(), np.rint(calibration.ball_px((900, 500))).astype(int).tolist()
+    radius_px = round(float(calibration.diameter_px((900, 500))) / 2)
+    cv2.circle(image, centre_px, radius_px, (90, 140, 220), -1, cv2.LINE_AA)
+    cv2.circle(image, centre_px, radius_px - 1, (255, 255, 255), -1, cv2.LINE_AA)
+    assert [ball.id for ball in Surveyor(calibration, ball_set, network).survey(image)] == ["cue"]

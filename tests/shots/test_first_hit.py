@@ -107,3 +107,20 @@ def test_a_ball_that_moves_with_nothing_near_it_is_raised():
     draft = replace(draft, paths=tuple(brushed(p) if p.ball == "yellow-1" else p for p in draft.paths))
     concerns = interpret(draft, clip.kit.table, clip.kit.ball_mm).concerns
     assert [(concern.kind, concern.ball) for concern in concerns] == [(ConcernKind.BALL_MOVED, "yellow-1")]
+
+
+def test_a_ball_that_moves_before_the_first_contact_in_sight_leaves_the_call_open():
+    # The camera has missed the red, which the white grazes on to the black on its way to the yellow.
+    layout = {"cue": (300, 457), "red-1": (500, 410), "black": (530, 345), "yellow-1": (1115, 632)}
+    clip = staged(layout, Stroke(0, 1500))
+    assert [event.balls[-1] for event in clip.shots[0].events if "cue" in event.balls][:2] == ["red-1", "yellow-1"]
+    draft = measured(clip)
+    draft = replace(draft, paths=tuple(path for path in draft.paths if path.ball != "red-1"))
+    assert not interpret(draft, ENGLISH.table, ENGLISH.ball_mm).first_hit.sure
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_front_ball_of_a_frozen_pair_is_hit_first_though_it_hardly_moves(seed):
+    clip = staged({"cue": (300, 457), "red-1": (900, 457), "yellow-1": (950.9, 457)}, Stroke(0, 3000 + 700 * seed), 25)
+    hit = read(clip, seed=seed).first_hit
+    assert hit.ball == "red-1" or not hit.sure

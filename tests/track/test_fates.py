@@ -90,3 +90,12 @@ def test_a_ball_that_vanishes_in_mid_table_is_unaccounted_for_and_not_potted():
     (shot,) = shots_in(clip, map(swallowed, clip.frames()))
     assert exits(shot) == []
     assert [(concern.kind, concern.ball) for concern in shot.concerns] == [(ConcernKind.UNACCOUNTED, "red-1")]
+
+
+def test_a_ball_that_flies_over_a_pocket_is_off_the_table():
+    script = Script(ENGLISH, {"cue": (1300, 385), "red-1": (1500, 585), "black": (400, 500)})
+    script.drift("cue", [(0.2, (1465, 550))])
+    script.wait(-1.0)
+    script.drift("red-1", [(0.4, (2200, 1285))], drops=True)
+    (shot,) = shots_in(film(script, size_px=SIZE_PX))
+    assert exits(shot) == [("red", "off")]

@@ -104,3 +104,12 @@ def test_a_camera_knocked_far_aside_stops_the_calls_and_says_so():
     seen = watch(clip, (shifted(frame, 70, 45) if frame.t_s > 0.5 else frame for frame in clip.frames()))
     assert not only(Shot, seen)
     assert "moved" in only(Sight, seen)[0].problem
+
+
+def test_a_stop_shot_that_is_over_in_two_frames_is_a_shot():
+    script = Script(ENGLISH, {"cue": (914, 330), "red-1": (914, 160), "black": (1400, 500)})
+    script.shoot(Stroke(-np.pi / 2, 3000, top=-0.1))
+    clip = film(script, size_px=SIZE_PX, fps=15)
+    (shot,) = shots_in(clip)
+    assert shot.first_hit.ball == "red-1"
+    assert exits(shot) == exits(clip.shots[0]) == [("red", "side-left")]

@@ -1,5 +1,6 @@
 """What became of each ball of a shot. Hidden is not potted, and a ball lying in a pocket is not on the table."""
 
+import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -17,6 +18,8 @@ _POT_WAIT_S, _LOST_WAIT_S = 0.3, 0.6
 # A slower ball does not climb a cushion.
 _JUMP_MM_S = 900.0
 _ROUTE_S = 4.0
+# A potted ball's centre stays a radius short of the pocket's back; one that flies over the pocket does not.
+_BACK_DOUBT_MM = 18.0
 
 
 class State(Enum):
@@ -62,7 +65,10 @@ def _beyond_the_bed(ball: Track, left: int, scan: Scan, pockets: Pockets) -> Fat
     if scan.t_s - busy_s < (_POT_WAIT_S if pocket else _LOST_WAIT_S):
         return Fate(State.ROLLING, ball.seen_s, ball.place)
     if pocket := pocket or pockets.mouth_at(outside.place):
-        return Fate(State.POTTED, (inside.t_s + outside.t_s) / 2, ball.place, pocket)
+        overshoot_mm = pockets.past_back_mm(ball.place, pocket) if ball.pace_mm_s > _JUMP_MM_S else -math.inf
+        if overshoot_mm > _BACK_DOUBT_MM:
+            return Fate(State.OFF, outside.t_s, ball.place)
+        return Fate(State.POTTED, (inside.t_s + outside.t_s) / 2, ball.place, pocket, overshoot_mm < -_BACK_DOUBT_MM)
     if max(abs(outside.place - inside.place) / max(outside.t_s - inside.t_s, 1e-3), ball.pace_mm_s) < _JUMP_MM_S:
         return Fate(State.MISSING, ball.seen_s, ball.place, sure=False)
     return Fate(State.OFF, outside.t_s, ball.place)

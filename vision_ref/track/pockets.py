@@ -34,6 +34,10 @@ class Pockets:
         beyond_centre = dot(place - centre, self.outwards(pocket)) > 0 and self.inset_mm(place) < 0
         return radius_mm if beyond_centre else radius_mm - abs(place - centre)
 
+    def past_back_mm(self, place: complex, pocket: Pocket) -> float:
+        centre, radius_mm = self._holes[pocket]
+        return dot(place - centre, self.outwards(pocket)) - radius_mm
+
     def mouth_at(self, place: complex) -> Pocket | None:
         if self.inset_mm(place) > _MOUTH_MM:
             return None

@@ -70,7 +70,7 @@ class Scanner:
         return Cloth(self._view, coarse)
 
     def _is_repeat(self, coarse: Image, previous: Image) -> bool:
-        stirred, self._stir = self._stir, cv2.norm(coarse, previous, cv2.NORM_INF, self._view.bed)
+        stirred, self._stir = self._stir, cv2.norm(coarse, previous, cv2.NORM_INF, self._view.surround)
         return self._stir < min(_REPEAT_LEVEL, stirred / 4) and stirred > 2 * _REPEAT_LEVEL
 
     def _look_at_changes(self, picture: Picture, t_s: float) -> None:
