@@ -36,8 +36,8 @@ from vision_ref.video.writer import VideoWriter
 _MODES = (((1280, 720), 60), ((1920, 1080), 30))
 # The break, a pot, a dead heat, a wrong ball and another pot.
 _SHOTS = 5
-# The table stands idle first: a moment to start up in, then the stretch that is measured.
-_WARM_S, _IDLE_S = 3.0, 8.0
+# The table stands idle first: time to start up and settle in, then the stretch that is measured.
+_WARM_S, _IDLE_S = 7.0, 12.0
 _TAIL_S = 1.0
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vision_ref.app.pipeline import Pipeline
@@ -65,12 +65,18 @@ def analyse(
     config: MatchConfig | None = None,
     progress: Progress | None = None,
     watch: Watcher | None = None,
+    *,
+    paths: bool = True,
 ) -> Analysis:
+    """Without `paths` only the end of each is kept, so that memory hardly grows with the video's length."""
     seen: list[Observation] = []
     with VideoFile(path) as video, closing(read_ahead(video)) as frames:
         pipeline = Pipeline(setup)
         match = config and Match(config)
         for observation in observe(_reported(frames, video.duration_s, progress), pipeline, watch):
+            if isinstance(observation, Shot) and not paths:
+                ends = tuple(replace(path, points=path.points[-1:]) for path in observation.paths)
+                observation = replace(observation, paths=ends)
             seen.append(observation)
             if match and pipeline.calibration:
                 match = match.observe(observation, pipeline.calibration.table)

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from vision_ref.domain.errors import InputError
+from vision_ref.video.doze import Doze
 from vision_ref.video.frame import Frame
 from vision_ref.video.source import Source
 
-# A camera's frames queue while the tracker takes stock: this holds 0.9 s of 720p60 or 0.8 s of 1080p30.
-_CAMERA_QUEUE_BYTES = 150 << 20
+# A camera's frames queue while the tracker takes stock: this holds 0.7 s of 720p60 or 1080p30.
+_CAMERA_QUEUE_BYTES = 120 << 20
 _FILE_QUEUE_BYTES = 20 << 20
 _RETRY_S = 1.0
 # A silent stream is given up after five seconds, and only then can its thread end.
@@ -24,6 +25,8 @@ class Arrival:
 
     frame: Frame
     at_s: float
+    # The times of the frames before it that were only glanced at, the table being still.
+    skipped_s: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,7 @@ class Feed:
     def __init__(self, identity: str) -> None:
         self.identity = identity
         self.dropped = 0
+        self.doze = Doze()
         self._queue: deque[Delivery] = deque()
         self._changed = threading.Condition()
         self._closed = threading.Event()
@@ -149,11 +153,14 @@ class CameraFeed(Feed):
         for note in source.notes:
             self._tell(f"{self.identity}: {note}")
         offset_s = 0.0 if self._last is None else self._last[0] + time.monotonic() - self._last[1]
+        source.doze = self.doze
+        self.doze.skipped_s()
         for frame in source:
             if self._closed.is_set() or self._reopen.is_set():
                 return
             self._last = offset_s + frame.t_s, time.monotonic()
+            skipped_s = tuple(offset_s + t_s for t_s in self.doze.skipped_s())
             with self._changed:
                 if not self._has_room(frame, _CAMERA_QUEUE_BYTES):
                     self.dropped += isinstance(self._queue.popleft(), Arrival)
-                self._put(Arrival(Frame(self._last[0], frame.image), self._last[1]))
+                self._put(Arrival(Frame(self._last[0], frame.image), self._last[1], skipped_s))

@@ -18,12 +18,12 @@ class Meter:
 
     def __init__(self) -> None:
         self.frames = 0
-        self._recent: deque[tuple[float, float]] = deque(maxlen=_RECENT_FRAMES)
+        self._recent: deque[tuple[float, float, int]] = deque(maxlen=_RECENT_FRAMES)
         self._rulings_s: deque[float] = deque(maxlen=_RECENT_SHOTS)
 
-    def count_frame(self, now_s: float, lag_s: float) -> None:
-        self.frames += 1
-        self._recent.append((now_s, lag_s))
+    def count_frame(self, now_s: float, lag_s: float, skipped: int = 0) -> None:
+        self.frames += 1 + skipped
+        self._recent.append((now_s, lag_s, self.frames))
 
     def count_ruling(self, delay_s: float) -> None:
         self._rulings_s.append(delay_s)
@@ -33,8 +33,8 @@ class Meter:
         span_s = now_s - recent[0][0] if recent else 0.0
         return {
             "frames": self.frames,
-            "fps": round((len(recent) - 1) / span_s, 1) if span_s > 0 else 0.0,
-            "latency_ms": {"frame": _p95_ms(lag_s for _, lag_s in recent), "ruling": _p95_ms(list(self._rulings_s))},
+            "fps": round((recent[-1][2] - recent[0][2]) / span_s, 1) if span_s > 0 else 0.0,
+            "latency_ms": {"frame": _p95_ms(lag_s for _, lag_s, _ in recent), "ruling": _p95_ms(list(self._rulings_s))},
         }
 
 

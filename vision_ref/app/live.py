@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import cv2
+
 from vision_ref.app.collecting import Collector
 from vision_ref.app.feed import CameraFeed, Feed, RecordingFeed
 from vision_ref.app.listener import Listener
@@ -46,6 +48,8 @@ class Playback:
 
 def run_table(data: Path, settings: Settings, setup: Setup, playback: Playback, stop: threading.Event) -> None:
     """Returns when `stop` is set, or at a recording's end if asked to."""
+    # The stages have threads of their own, and OpenCV's helpers spin between frames.
+    cv2.setNumThreads(1)
     with ExitStack() as stack:
         stack.enter_context(hold_folder(data))
         feed = stack.enter_context(_open_feed(settings, playback))

@@ -104,16 +104,17 @@ class Lookout:
 
     def _on_arrival(self, arrival: Arrival) -> None:
         self.frame, self._heard_s = arrival.frame, time.monotonic()
-        if (sample := self._sample) is not None:
+        if (sample := self._sample) is not None and self.feed.doze.region is None and not arrival.skipped_s:
             sample.put(arrival.frame)
-        if self._is_fit(arrival.frame):
+        if self._is_fit(arrival.frame, arrival.skipped_s):
             self._look(arrival)
-        self.meter.count_frame(now_s := time.monotonic(), now_s - arrival.at_s)
+        self.feed.doze.region = None if self._pipeline.in_shot or self._sample else self._pipeline.region
+        self.meter.count_frame(now_s := time.monotonic(), now_s - arrival.at_s, len(arrival.skipped_s))
 
-    def _is_fit(self, frame: Frame) -> bool:
+    def _is_fit(self, frame: Frame, skipped_s: Sequence[float]) -> bool:
         dropped, self._dropped = self.feed.dropped > self._dropped, self.feed.dropped
         was_blind = self._vigil.problem is not None
-        if self._vigil.admits(frame):
+        if self._vigil.admits(frame, skipped_s):
             return True
         if problem := self._vigil.problem:
             if dropped and not was_blind:

@@ -49,6 +49,11 @@ class Pipeline:
     def in_shot(self) -> bool:
         return self._perception is not None and self._perception.tracker.in_shot
 
+    @property
+    def region(self) -> tuple[slice, slice] | None:
+        """The rows and columns of the picture that are being watched."""
+        return self._perception.scanner.region if self._perception else None
+
     def expect(self, expectation: Expectation) -> None:
         self._expectation = expectation
 
@@ -136,13 +141,13 @@ class _Perception:
 
     def __init__(self, calibration: Calibration, setup: Setup, network: Network) -> None:
         self._calibration = calibration
-        self._scanner = Scanner(calibration, network.locate, BALL_PX)
+        self.scanner = Scanner(calibration, network.locate, BALL_PX)
         self._surveyor = Surveyor(calibration, setup.balls, network)
         self.tracker = Tracker(calibration, setup.balls, self._surveyor.name)
         self._frame: Frame | None = None
 
     def feed(self, frame: Frame) -> list[Observation]:
-        scan = self._scanner.scan(frame)
+        scan = self.scanner.scan(frame)
         if scan is None:
             return []
         self._frame = frame

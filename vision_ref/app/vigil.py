@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -60,7 +61,12 @@ class Vigil:
         self.problem = problem
         self._good_since_s = self._good_s = None
 
-    def admits(self, frame: Frame) -> bool:
+    def admits(self, frame: Frame, skipped_s: Sequence[float] = ()) -> bool:
+        """Frames that were skipped for being like the one before are as good as it was."""
+        for t_s in skipped_s:
+            if self._times_s and self._good_s == self._times_s[-1] and t_s - self._times_s[-1] <= LONGEST_GAP_S:
+                self._good_s = t_s
+            self._times_s.append(t_s)
         fault = self._fault(frame)
         if (self._live or fault) and self._good_s is not None and frame.t_s - self._good_s > LONGEST_GAP_S:
             self.lose(fault or STALLED)

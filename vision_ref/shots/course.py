@@ -9,11 +9,14 @@ from itertools import pairwise
 import numpy as np
 
 from vision_ref.arrays import Floats
+from vision_ref.domain.balls import CUE
 from vision_ref.domain.plane import dot
 from vision_ref.shots.pieces import Noise, Piece, Places, cut, without_glitches
 
 # A hand or cue over part of a resting ball can shift its measured centre this far.
 _JITTER_MM = 14.0
+# The cue's tip shifts the white's by up to this, just before the strike.
+_ADDRESSED_MM = 6.0
 _SETTLED_S = 0.12
 
 
@@ -104,7 +107,8 @@ def trace(ball: str, times: Floats, places: Places, wobble: complex, noise: Nois
     if shift_mm < least_mm and (away > _JITTER_MM).sum() < 3 and away[-1] < _JITTER_MM:
         return Course(ball, rest, shift_mm, stamps[-1], (Piece(stamps[0], stamps[-1], rest, still=True),))
     gone = int(np.argmax(away > _JITTER_MM)) if away.max() > _JITTER_MM else len(away)
-    first = _departure(times, away[:gone], min(least_mm, 0.5 * away.max()))
+    home_mm = max(least_mm, _ADDRESSED_MM) if ball == CUE else least_mm
+    first = _departure(times, away[:gone], min(home_mm, 0.5 * away.max()))
     settled = np.abs(places - final) <= least_mm
     last = max(int(np.flatnonzero(~settled)[-1]) + 1 if not settled.all() else 0, first)
     stops = last < len(times) and times[-1] - times[last] >= _SETTLED_S

@@ -14,7 +14,7 @@ from vision_ref.track.scans import Scan
 from vision_ref.track.tracks import REST_S, Track
 
 # Long enough for a ball to bounce out of a pocket, or for a blurred one to be found again.
-_POT_WAIT_S, _LOST_WAIT_S = 0.3, 0.6
+_POT_WAIT_S, _LOST_WAIT_S = 0.2, 0.6
 # A slower ball does not climb a cushion.
 _JUMP_MM_S = 900.0
 _ROUTE_S = 4.0

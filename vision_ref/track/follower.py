@@ -22,7 +22,7 @@ _STRAY_FRAMES, _STRAY_SCORE = 3, 0.55
 BOUNCE_OUT_S = 0.7
 _NO_REUNION = 12.0
 _HAND_NEAR, _HELD = 0.1, 0.4
-_ROLLING_MM_S, _NAMEABLE_MM_S = 100.0, 1500.0
+_ROLLING_MM_S, _FALLING_MM_S, _NAMEABLE_MM_S = 100.0, 600.0, 1500.0
 # Blur and half-hiding pass sooner than this.
 _POOR_FOR_S = 0.6
 
@@ -140,6 +140,9 @@ class Follower:
     def _arrival_cost(self, ball: Track, stray: Track, gap_s: float) -> float:
         """How hard it is to believe that a rolling ball has turned up as this stray."""
         table, ball_mm, first = self._matcher.table, self._matcher.ball_mm, stray.samples[0].place
+        if ball.pace_mm_s > _FALLING_MM_S > stray.pace_mm_s and self._pockets.is_on_the_lip(stray.place):
+            # Down in the pocket it can look as if it hung on the lip, but it came too fast for that.
+            return math.inf
         step = rolled(ball.velocity, max(gap_s, 0.02))
         miss_mm = min(abs(first - end) for end in (rebounded(ball.place, step, table, ball_mm), ball.place))
         cost = (miss_mm / (ball_mm + 0.4 * max(abs(step), stray.pace_mm_s * min(gap_s, 0.3)))) ** 2

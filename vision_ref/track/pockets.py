@@ -65,7 +65,7 @@ class Pockets:
             place = ball.samples[earlier].place
             if not self.in_play(place):
                 index = earlier
-            elif not self._on_the_lip(place):
+            elif not self.is_on_the_lip(place):
                 break
         return index
 
@@ -79,6 +79,6 @@ class Pockets:
                 return pocket
         return None
 
-    def _on_the_lip(self, place: complex) -> bool:
+    def is_on_the_lip(self, place: complex) -> bool:
         pocket = self.mouth_at(place)
         return pocket is not None and self.past_lip_mm(place, pocket) > -0.6 * self.ball_mm

@@ -26,6 +26,8 @@ _REACH = np.ones((2 * _RIM_CELLS + 1,) * 2, np.uint8)
 _PLAYER_EVERY_S = 0.09
 _ASTIR_S, _ASTIR_SCORE = 0.3, 0.6
 _CLOTH_EVERY_S = 1.0
+# A longer step is a gap, and says nothing of the camera's rate.
+_LONGEST_FRAME_S = 0.15
 # Most cameras read their rows over most of a frame; slow ones are no slower at it than one at 30 fps.
 _READOUT_SHARE, _LONGEST_READOUT_S = 0.7, 0.024
 
@@ -34,6 +36,7 @@ class Scanner:
     def __init__(self, calibration: Calibration, locate: Locator, ball_px: float) -> None:
         self._calibration, self._locate, self._ball_px = calibration, locate, ball_px
         self._view = View(calibration, ball_px)
+        self.region = self._view.crop
         self._standing: dict[Sighting, Detection] = {}
         self._last: Scan | None = None
         self._steadier: Steadier | None = None
@@ -55,7 +58,7 @@ class Scanner:
             self._look(picture, [picture.whole])
             self._looked_at = coarse.copy()
         else:
-            self._frame_s += 0.1 * (min(step_s, 0.1) - self._frame_s)
+            self._frame_s += 0.1 * (step_s - self._frame_s) * (step_s < _LONGEST_FRAME_S)
             if self._is_repeat(coarse, self._last.coarse):
                 return None
             self._look_at_changes(picture, frame.t_s)

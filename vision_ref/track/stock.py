@@ -36,10 +36,17 @@ class Stock:
         self._follower, self._ledger, self._pockets = follower, ledger, pockets
         self._examined_s = -_EXAMINE_EVERY_S
         self._examined_at: dict[Track, complex] = {}
+        self._layout: list[tuple[str | None, complex]] = []
+        self._balls: tuple[Ball, ...] = ()
 
     @property
     def balls(self) -> tuple[Ball, ...]:
-        return self._ledger.balls({ball: ball.steady_place for ball in self._follower.balls})
+        places = {ball: ball.steady_place for ball in self._follower.balls}
+        layout = [(ball.id, place) for ball, place in places.items()]
+        # Asked for on every frame, and mostly the same.
+        if layout != self._layout:
+            self._layout, self._balls = layout, self._ledger.balls(places)
+        return self._balls
 
     def accept(self) -> None:
         """The balls have been examined where they now lie."""

@@ -22,7 +22,8 @@ from vision_ref.track.strike import DECIDE_S, Strike, cue_behind, find_strike
 from vision_ref.track.tracks import Track
 
 _HISTORY_S = 2 * DECIDE_S
-_CHECK_EVERY_S = 0.045
+# The end of a shot is awaited more keenly than a change between shots.
+_CHECK_EVERY_S, _CHECK_PLAY_EVERY_S = 0.045, 0.025
 # A still ball's measured centre wanders by under a pixel, and under 2 mm in a sharp picture.
 _NOISE_PX, _LEAST_NOISE_MM = 0.9, 2.0
 # A white that touches nothing and goes no further than this was nudged, not played; more so when it is in hand.
@@ -76,7 +77,7 @@ class Tracker:
                 track.assume_rest()
         self._remember(scan)
         seen = self._watch_for_strike(scan, examiner)
-        if scan.t_s - self._checked_s >= _CHECK_EVERY_S:
+        if scan.t_s - self._checked_s >= (_CHECK_PLAY_EVERY_S if self._play else _CHECK_EVERY_S):
             self._checked_s = scan.t_s
             if not self._play:
                 seen += self._take_stock(scan, examiner)

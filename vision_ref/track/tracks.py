@@ -9,8 +9,8 @@ import numpy as np
 from vision_ref.arrays import Floats
 from vision_ref.track.scans import Colour, Sighting
 
-# Staying within the noise for this long is rest: a rolling ball would have under 10 mm/s left.
-REST_S = 0.2
+# Staying within the noise for this long is rest: a rolling ball would have about 1 mm left to go.
+REST_S = 0.16
 # Velocity is taken over a step at least this long, where the recent past has one.
 _STEP_MM, _STEP_S = 6.0, 0.15
 # Below this speed a ball is not smeared with the cloth's colour.

@@ -144,7 +144,9 @@ class UsbCamera(Source):
             yield (driver_s if driver_s > 0 else time.monotonic()), image
 
     def __iter__(self) -> Iterator[Frame]:
-        return (Frame(*timed) for timed in true_times(self._stamped(), 1 / (self.fps or USUAL_FPS), window=0))
+        for t_s, image in true_times(self._stamped(), 1 / (self.fps or USUAL_FPS), window=0):
+            if self.doze is None or self.doze.wants(t_s, image[..., 1]):
+                yield Frame(t_s, image)
 
     def close(self) -> None:
         self._capture.release()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from vision_ref.domain.errors import InputError
+from vision_ref.video.doze import Doze
 from vision_ref.video.frame import Frame
 
 
@@ -25,6 +26,8 @@ class Source(ABC):
     warning: str | None = None
     # What a camera granted and refused, a line for each setting.
     notes: tuple[str, ...] = ()
+    # A live source gives only the frames that this wants.
+    doze: Doze | None = None
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]: ...

@@ -63,7 +63,9 @@ class Stream(Source):
         self._timed = true_times(chain([first], stamped), 1 / (self.fps or USUAL_FPS), window=0)
 
     def __iter__(self) -> Iterator[Frame]:
-        return (Frame(t_s, self._upright(picture)) for t_s, picture in self._timed)
+        for t_s, picture in self._timed:
+            if self.doze is None or self.doze.wants(t_s, self._upright.grey(picture)):
+                yield Frame(t_s, self._upright(picture))
 
     def _stamped(self, track: VideoStream, by_arrival: bool) -> Iterator[tuple[float | None, VideoFrame]]:
         try:

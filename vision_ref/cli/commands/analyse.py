@@ -45,7 +45,7 @@ def analyse(
     from vision_ref.cli.progress import progress_bar
 
     with progress_bar("Watching") as progress:
-        analysis = analyse_video(video, setup, config, progress)
+        analysis = analyse_video(video, setup, config, progress, paths=annotate is not None)
     for warning in analysis.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
     if as_json:
