@@ -132,7 +132,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=int, default=12, help="frames of pool")
     parser.add_argument("--shots", type=int, help="stop after this many")
-    parser.add_argument("--height", type=int, default=720, help="of the 16:9 picture, in pixels")
+    parser.add_argument("--height", type=int, default=540, help="of the 16:9 picture, in pixels")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     clip = league_night(given.seed, given.frames).clip(given.seed, (given.height * 16 // 9, given.height))

@@ -61,7 +61,7 @@ class Uprighter:
         if picture.format.name not in _LUMA_FIRST or (picture.width, picture.height) != self._stored_px:
             return self(picture)[..., 1]
         plane = picture.planes[0]
-        rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+        rows: Image = np.asarray(plane, np.uint8).reshape(-1, plane.line_size)
         return np.rot90(rows[: picture.height, : picture.width], self._quarter_turns)
 
     def __call__(self, picture: VideoFrame) -> Image:
