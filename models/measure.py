@@ -10,7 +10,7 @@ import numpy as np
 import typer
 from public_data import HELD_OUT, read_public
 
-from vision_ref.detect.looks import LOOKS
+from vision_ref.detect.looks import BALL_LOOKS, LOOKS
 from vision_ref.detect.naming import Namer
 from vision_ref.detect.network import Network
 from vision_ref.detect.patches import cut_patch
@@ -40,7 +40,7 @@ class Tally:
             explained |= near
             if mark.trust is not Trust.IGNORE:
                 self.rates.setdefault("found", []).append(near.any())
-                if near.any() and mark.looks:
+                if near.any() and mark.looks and mark.looks != BALL_LOOKS:
                     self._add_look(crop, mark, boxes[gaps_px.argmin()].tolist())
                     self.errors_px += [gaps_px.min()] * (mark.trust is Trust.EXACT)
         self.rates.setdefault("real", []).extend(explained)

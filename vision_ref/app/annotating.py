@@ -18,7 +18,7 @@ from vision_ref.video.reader import VideoFile
 from vision_ref.video.writer import VideoWriter
 from vision_ref.web.replay.drawing import captioned
 
-_WHITE, _OBJECT, _EVENT = (255, 255, 255), (255, 200, 98), (82, 203, 255)
+_WHITE, _OBJECT, _EVENT = (255, 255, 255), (220, 150, 255), (82, 203, 255)
 # A shot stays drawn this long after the balls stop; its call stays until the next.
 _LINGER_S = 2.0
 _MARKS = {
@@ -55,7 +55,7 @@ def _draw_path(image: Image, calibration: Calibration, shot: Shot, path: BallPat
     rows = np.array([(point.t_s, point.x_mm, point.y_mm) for point in path.points])
     pixels = np.rint(calibration.ball_px(rows[:, 1:])).astype(np.int32)
     size_px = round(float(calibration.diameter_px(rows[0, 1:])))
-    weight_px = max(size_px // 16, 1)
+    weight_px = max(size_px // 12, 1)
     colour = _WHITE if path.ball == CUE else _OBJECT
     cv2.polylines(image, [pixels[rows[:, 0] <= t_s]], False, colour, weight_px, cv2.LINE_AA)
     for event in shot.events:
