@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.track.watching import SIZE_PX, exits, only, shots_in, watch
+from vision_ref.detect.naming import Namer
 from vision_ref.domain.observations import Contacted, Racked, Settled, Sight
 from vision_ref.domain.shots import ConcernKind, Shot
 from vision_ref.sim.clips import case_clip, film
@@ -113,3 +114,19 @@ def test_a_stop_shot_that_is_over_in_two_frames_is_a_shot():
     (shot,) = shots_in(clip)
     assert shot.first_hit.ball == "red-1"
     assert exits(shot) == exits(clip.shots[0]) == [("red", "side-left")]
+
+
+def test_a_white_that_was_taken_for_a_yellow_is_known_once_a_cue_strikes_it(monkeypatch):
+    usual = Namer.evidence
+
+    def blind_to_white(namer, patches):
+        evidence, ids = usual(namer, patches), np.array(ENGLISH.balls.ids)
+        evidence[:, np.char.startswith(ids, "yellow")] = evidence[:, ids == "cue"]
+        evidence[:, ids == "cue"] = -12
+        return evidence
+
+    monkeypatch.setattr(Namer, "evidence", blind_to_white)
+    script = Script(ENGLISH, LAYOUT | {"red-1": (1100, 470)})
+    script.shoot(Stroke(0, 2500))
+    (shot,) = shots_in(film(script, size_px=SIZE_PX))
+    assert (shot.first_hit.ball, shot.first_hit.sure) == ("red-1", True)

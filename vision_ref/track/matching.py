@@ -72,7 +72,10 @@ class Matcher:
             return []
         gains = np.zeros((len(tracks), len(sightings)))
         smooth = {}
-        movers = [(ball, pace) for ball in balls if (pace := self._threat_mm_s(ball, scan, tracks, sightings))]
+        # Under a yellow lamp the white may have been given another name, but it is still the palest.
+        white = max(balls, key=lambda ball: (ball.id == CUE, min(ball.colour)), default=None)
+        threats = ((ball, self._threat_mm_s(ball, scan, sightings, ball is white)) for ball in balls if ball in tracks)
+        movers = [(ball, pace) for ball, pace in threats if pace]
         for row, track in enumerate(tracks):
             guesses = list(self._guesses(track, scan, balls, movers, sightings))
             unseen = _UNSEEN if track.id else _STRAY_UNSEEN
@@ -89,16 +92,17 @@ class Matcher:
         colour = colour_cost(track.colour, sighting.colour, scan.cloth.colour, speed, patterned)
         return colour * (1.0 if track.id else 0.5) + 4 * (1 - sighting.score)
 
-    def _threat_mm_s(self, ball: Track, scan: Scan, unpaired: list[Track], sightings: list[Sighting]) -> float:
+    def _threat_mm_s(self, ball: Track, scan: Scan, sightings: list[Sighting], is_white: bool) -> float:
         """How fast this ball may be moving now."""
-        if scan.t_s - ball.seen_s > _LONGEST_GAP_S or ball not in unpaired:
+        if scan.t_s - ball.seen_s > _LONGEST_GAP_S:
             return 0.0
-        if ball.id == CUE and ball.rest is not None and scan.t_s - ball.rested_until_s < 0.1:
-            stayed = any(abs(s.place - ball.rest) < 0.25 * self.ball_mm and s.score > 0.75 for s in sightings)
-            if not stayed:
-                # The cue's tip can shift the white's measured centre in the frame before the strike.
-                at_home = abs(ball.place - ball.rest) < 0.25 * self.ball_mm
-                return FASTEST_MM_S if at_home else 3 * ball.pace_mm_s
+        rest, near_mm = ball.rest if is_white else None, 0.25 * self.ball_mm
+        if rest is not None and not any(abs(s.place - rest) < near_mm and s.score > 0.75 for s in sightings):
+            # The cue's tip can shift the white's measured centre before the strike, so it need not be at rest.
+            if abs(ball.place - rest) < near_mm and scan.t_s - ball.seen_s < 0.1:
+                return FASTEST_MM_S
+            if scan.t_s - ball.rested_until_s < 0.1:
+                return 3 * ball.pace_mm_s
         return ball.pace_mm_s * (1.6 if ball.jolted else 1.2)
 
     def _guesses(
