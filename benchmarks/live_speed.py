@@ -1,6 +1,6 @@
 """How `run` keeps up with a camera, with recording, a board and a page attached: `python -m benchmarks.live_speed`.
 
-The start of the demo's frame is encoded beforehand and sent as H.264 over loopback at its own pace, so that being the
+The start of a simulated frame is encoded beforehand and sent as H.264 over loopback at its own pace, so that being the
 camera costs next to nothing. Delays count from when the true moment's frame was sent. Linux.
 """
 
@@ -28,14 +28,14 @@ from tests.support.running import Running
 from vision_ref.camera.files import save_calibration
 from vision_ref.domain.events import EventKind
 from vision_ref.sim.clips import Clip
-from vision_ref.sim.games import demo_frame
+from vision_ref.sim.games import pub_frame
 from vision_ref.sim.script import Script
 from vision_ref.video.frame import Frame
 from vision_ref.video.writer import VideoWriter
 
 _MODES = (((1280, 720), 60), ((1920, 1080), 30))
-# The break, a pot, a dead heat, a wrong ball and another pot.
-_SHOTS = 5
+# Enough for a 95th percentile. With this seed they include the break and a wrong ball.
+_SHOTS, _SEED = 21, 1
 # The table stands idle first: time to start up and settle in, then the stretch that is measured.
 _WARM_S, _IDLE_S = 7.0, 12.0
 _TAIL_S = 1.0
@@ -57,7 +57,8 @@ class Timeline:
 def report() -> Iterator[str]:
     for size_px, fps in _MODES:
         with tempfile.TemporaryDirectory(prefix="vision-ref-speed-") as folder:
-            yield f"run at {size_px[1]}p{fps}: {_measure(demo_frame().clip(0, size_px, fps), Path(folder))}"
+            clip = pub_frame(_SEED, strokes=_SHOTS).clip(0, size_px, fps)
+            yield f"run at {size_px[1]}p{fps}: {_measure(clip, Path(folder))}"
 
 
 def _measure(clip: Clip, folder: Path) -> str:
@@ -145,7 +146,7 @@ def _watch_board(board: int, heard: Timeline) -> None:
 
 
 def _delays(clip: Clip, heard: Timeline) -> str:
-    """With so few shots the 95th percentile is the slowest. The board shows only those that change a lamp."""
+    """The board shows only the rulings that change a lamp."""
     shots = clip.shots[:_SHOTS]
     if len(heard.calls_s) != len(shots):
         return f"{len(heard.calls_s)} calls for {len(shots)} shots, so no delays"
@@ -154,9 +155,10 @@ def _delays(clip: Clip, heard: Timeline) -> str:
     foul = next(shot for shot, call in zip(shots, clip.scoresheet.calls, strict=False) if "5b" in call.fouls)
     contact_s = next(event.t_s for event in foul.events if event.kind is EventKind.CONTACT)
     buzzer_s = min((t_s - contact_s for t_s in heard.buzzes_s if t_s > contact_s), default=math.inf)
-    page_ms = ", ".join(f"{1000 * (call_s - end_s):.0f}" for end_s, call_s in ends)
+    page_ms = sorted(round(1000 * (call_s - end_s)) for end_s, call_s in ends)
     return (
-        f"last ball stopping to page {page_ms} ms, to board at most {1000 * max(board_s, default=math.inf):.0f} ms; "
+        f"last ball stopping to page {page_ms[math.ceil(0.95 * len(page_ms)) - 1]} ms (95th percentile), "
+        f"at most {page_ms[-1]} ms, to board at most {1000 * max(board_s, default=math.inf):.0f} ms; "
         f"wrong ball to buzzer {1000 * buzzer_s:.0f} ms"
     )
 
