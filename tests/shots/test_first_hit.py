@@ -124,3 +124,9 @@ def test_the_front_ball_of_a_frozen_pair_is_hit_first_though_it_hardly_moves(see
     clip = staged({"cue": (300, 457), "red-1": (900, 457), "yellow-1": (950.9, 457)}, Stroke(0, 3000 + 700 * seed), 25)
     hit = read(clip, seed=seed).first_hit
     assert hit.ball == "red-1" or not hit.sure
+
+
+def test_a_miss_by_less_than_can_be_measured_is_not_sure():
+    clips = [staged({"cue": (400, 457), "red-1": (900, 457 + aside)}, Stroke(0, 700)) for aside in (49.6, 58)]
+    assert [clip.shots[0].first_hit.ball for clip in clips] == [None, None]
+    assert [read(clip).first_hit.sure for clip in clips] == [False, True]

@@ -19,6 +19,7 @@ SURE = 0.995
 # A lasting shift below this could be a measuring error, and the call then stays open.
 _PLAIN_SHIFT_MM = 4.5
 _DOUBTED = 0.3
+_GRAZE_MM = 0.5
 _UNEVEN_S = 0.006
 _ASIDE_MM_S, _CREEPING_MM_S = 120.0, 30.0
 
@@ -153,7 +154,9 @@ def _passed_unchecked(scene: Scene, until_s: float, weighed: set[str]) -> list[C
         if gap_mm > 4 + 3 * scene.noise.place_mm + unseen_mm:
             continue
         left_then = course.moved and course.turns[0].opens_s < t_s + scene.frame_s and nearest < len(times) - 1
-        if left_then or (not course.moved and course.seen_until_s < t_s + 0.1):
+        # The thinnest graze moves a ball less than can be seen, and a miss is a foul.
+        brushed = until_s == math.inf and gap_mm < 2 * scene.noise.place_mm + _GRAZE_MM
+        if left_then or brushed or (not course.moved and course.seen_until_s < t_s + 0.1):
             doubts.append(Candidate(course.ball, _DOUBTED, t_s, _point(complex(places[nearest]))))
     return doubts
 
