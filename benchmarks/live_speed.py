@@ -126,13 +126,15 @@ def _idle_share(run: Running, heard: Timeline) -> float:
 
 def _watch_page(run: Running, heard: Timeline) -> None:
     """It lets a review stand, as a referee would, so that the next foul is certain."""
+    latest = 0
     with suppress(httpx.TransportError), run.client.stream("GET", "/api/events") as events:
         for line in events.iter_lines():
             state = json.loads(line[6:]) if line.startswith('data: {"format"') else None
-            if state and len(state["calls"]) > len(heard.calls_s):
+            if state and state["calls"] and state["calls"][-1]["id"] > latest:
+                latest = state["calls"][-1]["id"]
                 heard.calls_s.append(heard.now_s())
                 if state["waiting_for"] == "review":
-                    run.send(kind="uphold", target=state["calls"][-1]["id"])
+                    run.send(kind="uphold", target=latest)
 
 
 def _watch_board(board: int, heard: Timeline) -> None:
