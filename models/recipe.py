@@ -111,6 +111,8 @@ def main(
     """Train the detector and the namer."""
     if next(read_public(public), None) is None:
         raise typer.BadParameter(f"{public} holds neither billiard-pool/ nor snooker-vision/.")
+    if start and not start.with_suffix(".onnx").exists():
+        raise typer.BadParameter(f"{start} needs its .onnx beside it.")
     keep_freed_buffers()
     torch.manual_seed(0)
     torch.set_num_threads(threads)
