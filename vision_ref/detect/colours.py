@@ -21,18 +21,20 @@ _OFFSETS = np.indices((PATCH_PX, PATCH_PX)).reshape(2, -1) - (PATCH_PX - 1) / 2
 _FACE = np.flatnonzero(np.hypot(*_OFFSETS) < 0.4 * PATCH_BALL_PX)
 
 
+def _faces(patches: Sequence[Image]) -> Image:
+    return np.array(patches, np.uint8).reshape(len(patches), -1, 3)[:, _FACE]
+
+
 def body_colours(patches: Sequence[Image]) -> Floats:
     """Each ball's colour in Lab, leaning on its strongest pixels so that discs, caps and glints count for little."""
-    faces = np.array(patches, np.uint8).reshape(len(patches), -1, 3)[:, _FACE]
-    lab = cv2.cvtColor(faces, cv2.COLOR_BGR2Lab) - np.array([0, 128, 128], np.float32)
+    lab = cv2.cvtColor(_faces(patches), cv2.COLOR_BGR2Lab) - np.array([0, 128, 128], np.float32)
     weights = (lab[..., 1] ** 2 + lab[..., 2] ** 2 + 25)[:, None]
     return np.asarray((weights @ lab)[:, 0] / weights.sum(2), float)
 
 
 def all_pale(patches: Sequence[Image]) -> NDArray[np.bool_]:
     """Whether each ball's face is white nearly all over."""
-    faces = np.array(patches, np.uint8).reshape(len(patches), -1, 3)[:, _FACE]
-    return np.asarray((faces.min(2) > _PALE_LEVEL).mean(1) > _PALE_SHARE)
+    return np.asarray((_faces(patches).min(2) > _PALE_LEVEL).mean(1) > _PALE_SHARE)
 
 
 class TableColours:

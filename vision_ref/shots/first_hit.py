@@ -38,9 +38,8 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
     approach = _approach(scene, first, course, cushions_s)
     blockers = _in_the_way(scene, approach, course)
     if blockers and blockers[0].moved:
-        course = blockers.pop(0)
+        course, blockers = blockers[0], []
         approach = _approach(scene, first, course, cushions_s)
-        blockers = []
     chances = {course.ball: 1.0}
     rival = _rival(scene, approach, course, first.t_s)
     if rival:
@@ -59,7 +58,7 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
         later = next((partner(c) for c in contacts if CUE in c.balls and partner(c) != course.ball), None)
         doubts.append(Candidate(later, _DOUBTED))
     candidates = _shared_out(candidates, doubts)
-    aimed = abs(((course.rest - approach.place) / approach.direction).imag) < scene.ball_mm + 4 * approach.error_mm + 3
+    aimed = _aside_mm(approach, course) < scene.ball_mm + 4 * approach.error_mm + 3
     followed = (aimed or rival is not None) and not _deflected(scene, cushions_s, first.t_s)
     hit = FirstHit(candidates[0].ball, candidates[0].chance >= SURE and followed, tuple(candidates))
     return _with_evidence(scene, hit, approach, first.t_s)
@@ -68,19 +67,21 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
 def _in_the_way(scene: Scene, approach: Approach, struck: Course) -> list[Course]:
     """Balls squarely on the white's line just short of `struck`. The front ball of a pack may hardly move."""
     widest_mm, struck_mm = scene.ball_mm - max(10.0, 2 * approach.error_mm), _touch_mm(scene, approach, struck)
-    start_mm = dot(scene.white.rest - approach.place, approach.direction) if _from_rest(scene, approach) else -math.inf
+    from_rest = _aside_mm(approach, scene.white) < scene.ball_mm
+    start_mm = dot(scene.white.rest - approach.place, approach.direction) if from_rest else -math.inf
     runs_mm = {
         course: _touch_mm(scene, approach, course)
         for course in scene.courses.values()
-        if course is not scene.white and abs(((course.rest - approach.place) / approach.direction).imag) < widest_mm
+        if course is not scene.white and _aside_mm(approach, course) < widest_mm
     }
     nearest_mm = max(struck_mm - 4 * scene.ball_mm, start_mm - 5)
     blockers = [course for course, run_mm in runs_mm.items() if nearest_mm < run_mm < struck_mm - 0.4 * scene.ball_mm]
     return sorted(blockers, key=runs_mm.__getitem__)
 
 
-def _from_rest(scene: Scene, approach: Approach) -> bool:
-    return abs(((scene.white.rest - approach.place) / approach.direction).imag) < scene.ball_mm
+def _aside_mm(approach: Approach, course: Course) -> float:
+    """How far this ball lay from the white's line."""
+    return abs(((course.rest - approach.place) / approach.direction).imag)
 
 
 def _moved_too_soon(scene: Scene, t_s: float) -> list[Course]:
@@ -195,7 +196,7 @@ def _rival(scene: Scene, approach: Approach, struck: Course, t_s: float) -> Cour
         for course in scene.movers
         if course not in (struck, scene.white)
         and course.turns[0].opens_s < t_s + 1.5 * scene.frame_s
-        and abs(((course.rest - approach.place) / approach.direction).imag) < scene.ball_mm + 5 * approach.error_mm + 3
+        and _aside_mm(approach, course) < scene.ball_mm + 5 * approach.error_mm + 3
         and abs(_touch_mm(scene, approach, course) - _touch_mm(scene, approach, struck)) < 1.5 * scene.ball_mm
     ]
     return min(near, key=lambda course: _touch_mm(scene, approach, course), default=None)
