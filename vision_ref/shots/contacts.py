@@ -3,7 +3,7 @@
 import cmath
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -84,12 +84,10 @@ def _push_misfit(scene: Scene, turn: Turn, other: Course) -> float:
 
 def _meetings(scene: Scene, one: Course, other: Course) -> Iterator[Contact]:
     """Both turn between the same frames, and their ways in, or their ways out, run into each other."""
-    for mine in (turn for turn in one.turns if turn.is_real):
-        for theirs in (turn for turn in other.turns if turn.is_real):
-            opens_s = max(mine.opens_s, theirs.opens_s) - scene.slack_s
-            closes_s = min(mine.closes_s, theirs.closes_s) + scene.slack_s
-            if opens_s >= closes_s or (mine.after is None and theirs.after is None):
-                continue
+    for mine, theirs in product(one.real_turns, other.real_turns):
+        opens_s = max(mine.opens_s, theirs.opens_s) - scene.slack_s
+        closes_s = min(mine.closes_s, theirs.closes_s) + scene.slack_s
+        if opens_s < closes_s and (mine.after or theirs.after):
             for t_s in _touch_times(scene, mine, theirs, opens_s, closes_s):
                 yield Contact(t_s, frozenset((one.ball, other.ball)), 0.25)
 
@@ -120,16 +118,17 @@ def _touch_times(scene: Scene, mine: Turn, theirs: Turn, opens_s: float, closes_
                 return
 
 
-def _passing(other: Course, t_s: float, struck: Course) -> list[Piece]:
-    """The pieces on which `other` may then have been coming at the struck ball, or going by it."""
+def _passing(other: Course, t_s: float, rest: complex, pushed: complex | None) -> list[Piece]:
+    """The pieces on which `other` may then have been coming at a resting ball, or going by it.
+
+    `pushed` is the way that the ball went, if it went so little that it must have been pushed that way to count.
+    """
     pieces = [piece for piece in other.options(t_s, 0.0) if not piece.still and t_s >= other.turns[0].opens_s]
-    shift = struck.at(struck.turns[0].closes_s + 0.1) - struck.rest
-    plain = max(abs(shift), struck.shift_mm / 10) > _FAINT_SHIFT_MM
-    normals = [heading(struck.rest - piece.at(t_s)) for piece in pieces]
+    normals = [heading(rest - piece.at(t_s)) for piece in pieces]
     return [
         piece
         for piece, normal in zip(pieces, normals, strict=True)
-        if dot(heading(piece.velocity_at(t_s)), normal) > -0.25 and (plain or dot(heading(shift), normal) > 0.6)
+        if dot(heading(piece.velocity_at(t_s)), normal) > -0.25 and (pushed is None or dot(pushed, normal) > 0.6)
     ]
 
 
@@ -138,9 +137,11 @@ def _passer_by(scene: Scene, course: Course) -> Contact | None:
     start = course.turns[0]
     times = np.linspace(start.opens_s - 0.12, start.closes_s + 0.06, 40).tolist()
     best: tuple[float, float, str] | None = None
+    shift = course.at(start.closes_s + 0.1) - course.rest
+    pushed = None if max(abs(shift), course.shift_mm / 10) > _FAINT_SHIFT_MM else heading(shift)
     for other in (other for other in scene.movers if other is not course):
         for t_s in times:
-            for piece in _passing(other, t_s, course):
+            for piece in _passing(other, t_s, course.rest, pushed):
                 # Between its samples a path is known well, unless it turned there.
                 vague_s = scene.frame_s if other.turn_at(t_s, scene.slack_s) else 0.0
                 leeway_mm = 5 + 0.2 * abs(piece.velocity) * vague_s if course.shift_mm > _FAINT_SHIFT_MM else 3

@@ -36,7 +36,7 @@ class Turn:
     opens_s: float
     closes_s: float
 
-    @property
+    @cached_property
     def is_real(self) -> bool:
         return self.before.still or not self.simple or abs(self.kick) > 3 * self.kick_error_mm_s
 
@@ -62,11 +62,15 @@ class Course:
     def _starts(self) -> list[float]:
         return [piece.start_s for piece in self.pieces]
 
+    @cached_property
+    def real_turns(self) -> list[Turn]:
+        return [turn for turn in self.turns if turn.is_real]
+
     def piece_at(self, t_s: float) -> Piece:
         return self.pieces[max(bisect_right(self._starts, t_s) - 1, 0)]
 
     def turn_at(self, t_s: float, slack_s: float = 0.0) -> Turn | None:
-        near = [turn for turn in self.turns if turn.is_real and turn.spans(t_s, slack_s)]
+        near = [turn for turn in self.real_turns if turn.spans(t_s, slack_s)]
         return min(near, key=lambda turn: abs(turn.t_s - t_s), default=None)
 
     def options(self, t_s: float, slack_s: float) -> list[Piece]:
@@ -131,9 +135,10 @@ def loosened(course: Course, doubtful: set[Piece], noise: Noise, frame_s: float)
 
 def _joined(course: Course, pieces: list[Piece], noise: Noise, frame_s: float) -> Course:
     solid = [piece for piece in pieces if piece.still or piece.samples > 1]
-    turns = [_turn(before, after, pieces, noise, frame_s) for before, after in pairwise(solid)]
+    lone = [piece for piece in pieces if not piece.still and piece.samples == 1]
+    turns = [_turn(before, after, lone, noise, frame_s) for before, after in pairwise(solid)]
     if len(pieces) == 1 or not pieces[-1].still:
-        turns.append(_turn(solid[-1], None, pieces, noise, frame_s))
+        turns.append(_turn(solid[-1], None, lone, noise, frame_s))
     return replace(course, pieces=tuple(solid), turns=tuple(turns))
 
 
@@ -154,9 +159,9 @@ def velocity_error_mm_s(piece: Piece, noise: Noise) -> float:
     return 10 + spread_mm * min(2 + 0.5 * piece.samples, 10) / math.sqrt(piece.samples) / duration_s
 
 
-def _turn(before: Piece, after: Piece | None, pieces: list[Piece], noise: Noise, frame_s: float) -> Turn:
+def _turn(before: Piece, after: Piece | None, lone: list[Piece], noise: Noise, frame_s: float) -> Turn:
     end_s = after.start_s if after else math.inf
-    loose = tuple(piece for piece in pieces if before.end_s < piece.start_s < end_s)
+    loose = tuple(piece for piece in lone if before.end_s < piece.start_s < end_s)
     incoming = before.velocity_at(before.end_s)
     if after is None:
         last_s = loose[-1].start_s if loose else before.end_s

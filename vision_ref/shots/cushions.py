@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from vision_ref.domain.events import Event, EventKind
@@ -47,10 +48,11 @@ class _Knock(NamedTuple):
     push: complex
 
 
-def walls(table: Table, ball_mm: float) -> list[Wall]:
+@lru_cache(maxsize=1)
+def walls(table: Table, ball_mm: float) -> tuple[Wall, ...]:
     near = complex(ball_mm, ball_mm) / 2
     far = complex(table.length_mm, table.width_mm) - near
-    return [Wall(near, 1), Wall(near, 1j), Wall(far, -1), Wall(far, -1j)]
+    return Wall(near, 1), Wall(near, 1j), Wall(far, -1), Wall(far, -1j)
 
 
 def find_cushions(scene: Scene, contacts: list[Contact]) -> list[Event]:

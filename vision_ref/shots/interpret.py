@@ -93,10 +93,13 @@ def _on_the_bed(path: BallPath, exits_s: dict[str, float]) -> BallPath:
     points = [path.points[0]]
     for point in path.points[1:]:
         # A ball too fast to follow may be seen next in the pocket, and that alone shows that it left.
-        at_home = math.dist((points[-1].x_mm, points[-1].y_mm), (points[0].x_mm, points[0].y_mm)) < _SAME_PLACE_MM
-        if points[-1].t_s + 0.001 < point.t_s and (point.t_s <= last_s or at_home):
+        if points[-1].t_s + 0.001 < point.t_s and (point.t_s <= last_s or _same_place(points[-1], points[0])):
             points.append(point)
     return BallPath(path.ball, tuple(points))
+
+
+def _same_place(one: PathPoint, other: PathPoint) -> bool:
+    return math.hypot(one.x_mm - other.x_mm, one.y_mm - other.y_mm) < _SAME_PLACE_MM
 
 
 def _strike_s(scene: Scene, guess_s: float) -> float:

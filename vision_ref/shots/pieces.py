@@ -1,6 +1,9 @@
 """Cutting a ball's measured path into smooth pieces. Places are complex numbers, x + iy in millimetres."""
 
+import math
 from dataclasses import dataclass
+from itertools import accumulate
+from operator import add, mul
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +28,7 @@ class Noise:
     time_s: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Piece:
     """Uniform acceleration from `start_s` to `end_s`, and uniform velocity beyond them."""
 
@@ -38,12 +41,15 @@ class Piece:
     still: bool = False
 
     def velocity_at(self, t_s: float) -> complex:
-        return self.velocity + self.acceleration * (min(max(t_s, self.start_s), self.end_s) - self.start_s)
+        return self.velocity + self.acceleration * self._within_s(t_s)
 
     def at(self, t_s: float) -> complex:
-        within_s = min(max(t_s, self.start_s), self.end_s) - self.start_s
-        place = self.origin + (self.velocity + self.acceleration * within_s / 2) * within_s
-        return place + self.velocity_at(t_s) * (t_s - self.start_s - within_s)
+        within_s, elapsed_s = self._within_s(t_s), t_s - self.start_s
+        return self.origin + self.velocity * elapsed_s + self.acceleration * (within_s * (elapsed_s - within_s / 2))
+
+    def _within_s(self, t_s: float) -> float:
+        # Asked for tens of thousands of times in a break, where min and max take twice as long.
+        return 0.0 if t_s < self.start_s else (t_s if t_s < self.end_s else self.end_s) - self.start_s
 
 
 def measure_noise(runs: list[tuple[Floats, Places]]) -> Noise:
@@ -82,23 +88,26 @@ def without_glitches(times: Floats, places: Places, noise: Noise) -> tuple[Float
 
 def cut(times: Floats, places: Places, noise: Noise) -> list[Piece]:
     """The cheapest way to cover the samples with pieces, by dynamic programming."""
-    count = len(times)
-    if count == 0:
+    if len(times) == 0:
         return []
     across, along = _weights(times, places, noise)
-    costs = _costs(times, places, across, along)
-    best, previous = np.zeros(count + 1), np.zeros(count + 1, int)
-    for end in range(1, count + 1):
-        starts = np.arange(max(end - _LONGEST, 0), end)
-        totals = best[starts] + costs[starts, end - 1 - starts]
-        choice = totals.argmin()
-        best[end], previous[end] = totals[choice], starts[choice]
-    pieces, end = [], count
-    while end:
-        part = slice(previous[end], end)
-        pieces.append(_fit(times[part], places[part], across[part], along[part]))
-        end = previous[end]
-    return pieces[::-1]
+    return _fit(times, places, across, along, _cheapest_bounds(_costs(times, places, across, along)))
+
+
+def _cheapest_bounds(costs: Floats) -> list[int]:
+    """Where each piece starts, and where the last ends. Lists are quicker than arrays for so few choices at a time."""
+    ends = np.arange(len(costs))[:, None]
+    # [last sample, start]: the longest piece first. Those that start before the path are ruled out by `best`.
+    by_end = costs[np.maximum(ends - np.arange(_LONGEST)[::-1], 0), np.arange(_LONGEST)[::-1]].tolist()
+    best, lengths = [math.inf] * (_LONGEST - 1) + [0.0], []
+    for row in by_end:
+        totals = list(map(add, best[-_LONGEST:], row))
+        best.append(min(totals))
+        lengths.append(_LONGEST - totals.index(best[-1]))
+    bounds = [len(costs)]
+    while bounds[-1]:
+        bounds.append(bounds[-1] - lengths[bounds[-1] - 1])
+    return bounds[::-1]
 
 
 def _weights(times: Floats, places: Places, noise: Noise) -> tuple[Floats, Floats]:
@@ -124,8 +133,9 @@ def _costs(times: Floats, places: Places, across: Floats, along: Floats) -> Floa
 
 def _misfit(elapsed: Floats, offsets: Places, weights: Floats, turn: Places) -> Floats:
     """Weighted least squares of a parabola through Re(offsets * turn), for every run at once."""
-    s0, s1, s2, s3, s4 = (np.cumsum(weights * elapsed**power, 1) for power in range(5))
-    b0, b1, b2 = ((np.cumsum(weights * elapsed**power * offsets, 1) * turn).real for power in range(3))
+    moments = list(accumulate([weights, *[elapsed] * 4], mul))
+    s0, s1, s2, s3, s4 = (np.cumsum(moment, 1) for moment in moments)
+    b0, b1, b2 = ((np.cumsum(moment * offsets, 1) * turn).real for moment in moments[:3])
     total = (np.cumsum(weights * np.abs(offsets) ** 2, 1) + (np.cumsum(weights * offsets**2, 1) * turn**2).real) / 2
     s11, s12, s22 = s2 - s1**2 / s0 + 1e-12, s3 - s1 * s2 / s0, s4 - s2**2 / s0 + (2 / _BEND_MM_S2) ** 2
     c1, c2 = b1 - s1 * b0 / s0, b2 - s2 * b0 / s0
@@ -133,17 +143,21 @@ def _misfit(elapsed: Floats, offsets: Places, weights: Floats, turn: Places) -> 
     return np.asarray(total - explained)
 
 
-def _fit(times: Floats, places: Places, across: Floats, along: Floats) -> Piece:
-    start_s, end_s = float(times[0]), float(times[-1])
-    if len(times) == 1:
-        return Piece(start_s, end_s, complex(places[0]))
-    direction = np.exp(1j * np.angle(places[-1] - places[0]))
-    turned, elapsed = places / direction, times - start_s
+def _fit(times: Floats, places: Places, across: Floats, along: Floats, bounds: list[int]) -> list[Piece]:
+    """Weighted least squares along and across each piece's chord, for every piece at once."""
+    starts, counts = np.array(bounds[:-1]), np.diff(bounds)
+    lasts = starts + counts - 1
+    direction = np.exp(1j * np.angle(places[lasts] - places[starts]))
+    turned, elapsed = places / np.repeat(direction, counts), times - np.repeat(times[starts], counts)
     terms = np.stack([np.ones(len(times)), elapsed, elapsed**2 / 2], 1)
-    prior = np.diag([0, 0, _BEND_MM_S2**-2])
-    real, imaginary = (
-        np.linalg.solve(terms.T * weights @ terms + prior, terms.T * weights @ values)
-        for values, weights in ((turned.real, along), (turned.imag, across))
-    )
-    origin, velocity, acceleration = ((real + 1j * imaginary) * direction).tolist()
-    return Piece(start_s, end_s, origin, velocity, acceleration, len(times))
+    # A lone sample says nothing of velocity, so it is given none.
+    prior = np.diag([0, 0, _BEND_MM_S2**-2]) + np.diag([0, 1, 0]) * (counts == 1)[:, None, None]
+
+    def solved(values: Floats, weights: Floats) -> Floats:
+        weighted = (terms * weights[:, None])[:, :, None]
+        normal = np.add.reduceat(weighted * terms[:, None], starts) + prior
+        return np.asarray(np.linalg.solve(normal, np.add.reduceat(weighted * values[:, None, None], starts))[..., 0])
+
+    motions = (solved(turned.real, along) + 1j * solved(turned.imag, across)) * direction[:, None]
+    columns = times[starts], times[lasts], *motions.T, counts
+    return [Piece(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]

@@ -1,6 +1,7 @@
 """Everything measured about one shot, ready to be explained."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -28,11 +29,11 @@ class Scene:
     def white(self) -> Course:
         return self.courses[CUE]
 
-    @property
+    @cached_property
     def movers(self) -> list[Course]:
         return [course for course in self.courses.values() if course.moved]
 
-    @property
+    @cached_property
     def slack_s(self) -> float:
         """How far outside the gap between two samples an event may seem to lie."""
         return 0.35 * self.frame_s + 2 * self.noise.time_s
