@@ -1,9 +1,10 @@
 import numpy as np
 
 from tests.support.running import wait_until
+from tests.video.samples import captured
 from vision_ref.app.feed import Arrival, CameraFeed, Ended, Lost, RecordingFeed
 from vision_ref.video.frame import Frame
-from vision_ref.video.source import Source, SourceLost
+from vision_ref.video.source import LiveSource, SourceLost
 
 PICTURE = np.zeros((1080, 1920, 3), np.uint8)
 
@@ -12,9 +13,9 @@ def frames(count):
     return [Frame(index / 30, PICTURE) for index in range(count)]
 
 
-class Flaky(Source):
-    def __iter__(self):
-        yield from frames(100)
+class Flaky(LiveSource):
+    def captures(self):
+        yield from captured(((frame.t_s, frame.image) for frame in frames(100)), "bgr24")
         raise SourceLost("unplugged")
 
     def close(self):

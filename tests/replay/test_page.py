@@ -10,12 +10,15 @@ from playwright.sync_api import expect
 
 from tests.replay.filmed import play
 from tests.support.browser import browser, page  # noqa: F401
+from tests.support.camera import Camera
 from tests.support.running import Running, wait_until
 from vision_ref.app.footage import delete_footage
+from vision_ref.camera.files import save_calibration
 from vision_ref.sim.clips import case_clip
 from vision_ref.store.clips import ClipStore
 from vision_ref.video.pictures import jpeg_bytes
 from vision_ref.video.reader import VideoFile
+from vision_ref.video.stirring import STILL_AFTER_S
 
 SNAPSHOT = """video => {
   const canvas = document.createElement("canvas");
@@ -90,6 +93,34 @@ def test_a_split_hit_is_played_stepped_through_and_overruled(phone, tmp_path):
         expect(phone.locator("#decision")).to_contain_text("The other ball moved first")
         phone.goto(review.url)
         expect(phone.locator("body")).to_contain_text("2 visits")
+
+
+def test_a_shot_out_of_a_doze_has_every_frame_of_its_lead_in_and_plays_across_the_join(phone, tmp_path):
+    scene = case_clip("pot", size_px=(800, 450))
+    shot, data = scene.shots[0], tmp_path / "data"
+    save_calibration(tmp_path / "table.json", scene.calibration)
+    with (
+        Camera(scene.picture(shot.start_s - 0.3)) as camera,
+        Running(data, "--source", camera.url, "--calibration", tmp_path / "table.json") as run,
+    ):
+        run.wait_for(lambda state: state["camera"]["status"] == "watching")
+        dozing_by = camera.sent + 30 * (STILL_AFTER_S + 3)
+        wait_until(lambda: camera.sent > dozing_by)
+        camera.play(scene.frames(shot.start_s - 0.3, shot.end_s + 0.9))
+        [stored] = wait_until(ClipStore(data).stored)
+        clip = ClipStore(data).find(stored.match, stored.shot)
+        assert np.diff(clip.times_s) == pytest.approx(1 / 30, abs=0.002)
+        with VideoFile(clip.video) as video:
+            images = [frame.image for frame in video]
+
+        phone.goto(f"{run.url}/replay")
+        phone.get_by_role("button", name="Strike").click()
+        strike = frame_named(phone)
+        assert strike >= 59
+        phone.locator("video").evaluate("video => { video.currentTime = 0; }")
+        press(phone, "Play")
+        wait_until(lambda: frame_named(phone) > strike + 2 and frame_shown(phone, images) > strike + 2)
+        assert phone.locator("video").evaluate("video => video.error") is None
 
 
 def wait_to_show(phone, images, index):

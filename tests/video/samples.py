@@ -5,6 +5,10 @@ from fractions import Fraction
 import av
 import numpy as np
 
+from vision_ref.video.captures import Capture
+from vision_ref.video.decoding import Uprighter
+from vision_ref.video.pictures import jpeg_bytes
+
 SIZE_PX = (160, 96)
 BITS = 10
 
@@ -22,6 +26,15 @@ def numbered(number, size_px=SIZE_PX):
 def number_in(image):
     height, width = image.shape[:2]
     return sum(int(image[height * 3 // 4, int((bit + 0.5) * width / BITS), 1] > 128) << bit for bit in range(BITS))
+
+
+def captured(timed_images, coding="jpeg"):
+    """As a camera hands them over: packed, or decoded in some pixel format."""
+    upright = None
+    for t_s, image in timed_images:
+        picture = av.VideoFrame.from_numpy_buffer(image, format="bgr24")
+        upright = upright or Uprighter(picture)
+        yield Capture(t_s, jpeg_bytes(image) if coding == "jpeg" else picture.reformat(format=coding), upright)
 
 
 def encode(path, timed_images, codec="libx264", *, fps=30, turn=0, sound_s=0, tags=None, options=None, **opening):

@@ -3,6 +3,7 @@
 import base64
 import socketserver
 import struct
+import sys
 import threading
 import traceback
 from contextlib import contextmanager
@@ -25,12 +26,16 @@ LOGIN = "club:s3cret"
 
 
 class Driver:
-    """A camera with fixed focus that does 100 fps at one size, and is unplugged after `TIMES_S`."""
+    """A camera with fixed focus that does 100 fps at one size, and is unplugged after `TIMES_S`.
 
-    def __init__(self):
-        self.index = -31
+    Told not to convert, Video4Linux gives each JPEG as one row of bytes. Those in `mangled` are not JPEGs.
+    """
+
+    def __init__(self, can_give_jpeg=True, mangled=()):
+        self.index, self.mangled = -31, mangled
         self.values = {cv2.CAP_PROP_FOURCC: 0, cv2.CAP_PROP_AUTO_EXPOSURE: 1, cv2.CAP_PROP_EXPOSURE: 333}
         self.values |= {cv2.CAP_PROP_AUTO_WB: 0, cv2.CAP_PROP_WB_TEMPERATURE: 4200}
+        self.values |= {cv2.CAP_PROP_CONVERT_RGB: 1} if can_give_jpeg else {}
 
     def set(self, name, value):
         if name in self.values:
@@ -41,7 +46,12 @@ class Driver:
 
     def read(self):
         self.index += 1
-        return (True, numbered(max(self.index, 0))) if self.index < len(TIMES_S) else (False, None)
+        if self.index >= len(TIMES_S):
+            return False, None
+        image = numbered(max(self.index, 0))
+        if self.get(cv2.CAP_PROP_CONVERT_RGB):
+            return True, image
+        return True, np.frombuffer(bytes(99) if self.index in self.mangled else jpeg_bytes(image), np.uint8)[None]
 
     def release(self):
         self.index = len(TIMES_S)
@@ -109,7 +119,7 @@ def rtsp_camera(h264):
     return talk
 
 
-@pytest.fixture(params=["file", "usb", "mjpeg", "mpeg-ts", "rtsp"])
+@pytest.fixture(params=["file", "usb", "usb, decoded", "mjpeg", "mpeg-ts", "rtsp"])
 def source(request, tmp_path):
     def h264(name):
         return counting(tmp_path / name, TIMES_S, fps=100, options={"tune": "zerolatency"})
@@ -122,9 +132,11 @@ def source(request, tmp_path):
     if request.param in servers:
         with servers[request.param]() as url, open_source(url, timeout_s=60) as opened:
             yield opened
+    elif request.param == "file":
+        with open_source(str(h264("a.mp4"))) as opened:
+            yield opened
     else:
-        usb = request.param == "usb"
-        with UsbCamera(Driver(), "camera 0", CameraRequest()) if usb else open_source(str(h264("a.mp4"))) as opened:
+        with UsbCamera(Driver(can_give_jpeg=request.param == "usb"), "camera 0", CameraRequest()) as opened:
             yield opened
 
 
@@ -195,6 +207,19 @@ def test_a_camera_is_locked_and_says_what_it_granted(exposure_ms, level):
         "Focus cannot be locked on this camera",
         "White balance locked at 4200",
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Video4Linux is asked for JPEGs")
+def test_a_cameras_jpegs_stay_packed_and_a_mangled_one_costs_only_itself():
+    camera = UsbCamera(Driver(mangled={-1, 2}), "camera 0", CameraRequest())
+    assert isinstance(next(camera.captures()).picture, bytes)
+    assert [number_in(frame.image) for frame in islice(camera, 3)] == [1, 3, 4]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Video4Linux is asked for JPEGs")
+def test_jpegs_that_cannot_be_decoded_here_are_left_to_the_driver():
+    camera = UsbCamera(Driver(mangled=range(-99, 99)), "camera 0", CameraRequest())
+    assert [number_in(frame.image) for frame in islice(camera, 3)] == [30, 31, 32]
 
 
 def test_cameras_are_listed_once_each_and_found_by_name(tmp_path):

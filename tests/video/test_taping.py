@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.running import wait_until
-from tests.video.samples import SIZE_PX, number_in, numbered
+from tests.video.samples import SIZE_PX, captured, number_in, numbered
 from vision_ref.video import taping as taping_module
 from vision_ref.video.crop import Crop
 from vision_ref.video.frame import Frame
@@ -24,14 +24,18 @@ def taping():
     taping.close()
 
 
+def played(cut, folder):
+    (folder / "cut.mp4").write_bytes(cut.mp4())
+    with VideoFile(folder / "cut.mp4") as video:
+        return list(video)
+
+
 def test_a_cut_plays_every_frame_at_its_own_time(taping, tmp_path):
     times_s = 40_000 + np.cumsum([0.016, 0.05, 0.033, 0.021] * 60)
     for index, t_s in enumerate(times_s):
         taping.feed(Frame(t_s, numbered(index)), in_shot=False)
     cut = taping.cut(times_s[100], times_s[200] + 0.001)()
-    (tmp_path / "cut.mp4").write_bytes(cut.mp4())
-    with VideoFile(tmp_path / "cut.mp4") as video:
-        frames = list(video)
+    frames = played(cut, tmp_path)
     first = number_in(frames[0].image)
     assert times_s[100] - 1 < times_s[first] <= times_s[100]
     assert [number_in(frame.image) for frame in frames] == list(range(first, 201))
@@ -44,6 +48,22 @@ def test_a_still_table_is_not_encoded_yet_its_last_two_seconds_are_there(taping)
         taping.feed(Frame(index / 30, numbered(max(0, index - 899))), in_shot=False)
     assert taping.cut(7, 27)() is None
     assert taping.cut(28, 31)().times_s[-90:] == pytest.approx(np.arange(840, 930) / 30, abs=1e-5)
+
+
+@pytest.mark.parametrize("coding", ["jpeg", "yuv420p"])
+@pytest.mark.parametrize(("woken", "first"), [(300, 240), (120, 60)], ids=["long doze", "short doze"])
+def test_what_a_camera_dozed_through_opens_the_clip_frame_for_frame(taping, tmp_path, coding, woken, first):
+    captures = [one.compacted() for one in captured(((i / 30, numbered(i)) for i in range(woken)), coding)]
+    for index in range(100):
+        taping.feed(Frame(index / 30, numbered(index)), in_shot=False)
+    for index in range(100, woken, 4):
+        taping.hold(captures[index : index + 4])
+        taping.feed(captures[index + 3].unpacked(), in_shot=False)
+    for index in range(woken, woken + 200):
+        taping.feed(Frame(index / 30, numbered(index)), in_shot=True)
+    frames = played(taping.cut(woken / 30 - 2, 99)(), tmp_path)
+    assert [number_in(frame.image) for frame in frames] == list(range(first, woken + 200))
+    assert np.diff([frame.t_s for frame in frames]) == pytest.approx(1 / 30, abs=1e-4)
 
 
 def test_the_tape_forgets_what_is_old(taping):

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from vision_ref.domain.errors import InputError
+from vision_ref.video.captures import Capture
 from vision_ref.video.doze import Doze
 from vision_ref.video.frame import Frame
-from vision_ref.video.source import Source
+from vision_ref.video.source import LiveSource
 
 # A camera's frames queue while the tracker takes stock: this holds 0.7 s of 720p60 or 1080p30.
 _CAMERA_QUEUE_BYTES = 120 << 20
@@ -25,8 +26,12 @@ class Arrival:
 
     frame: Frame
     at_s: float
-    # The times of the frames before it that were only glanced at, the table being still.
-    skipped_s: tuple[float, ...] = ()
+    # As in `Sifted`: on a still table, the captures that this frame stands for, its own last.
+    dozed: tuple[Capture, ...] = ()
+
+    @property
+    def skipped_s(self) -> list[float]:
+        return [capture.t_s for capture in self.dozed[:-1]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +133,11 @@ class CameraFeed(Feed):
     live = True
 
     def __init__(
-        self, identity: str, open_source: Callable[[], Source], tell: Callable[[str], None], opened: Source | None
+        self,
+        identity: str,
+        open_source: Callable[[], LiveSource],
+        tell: Callable[[str], None],
+        opened: LiveSource | None,
     ) -> None:
         super().__init__(identity)
         self._open_source, self._tell, self._opened = open_source, tell, opened
@@ -148,19 +157,17 @@ class CameraFeed(Feed):
                 self._put(Lost(str(error)))
             self._closed.wait(_RETRY_S)
 
-    def _pass_on(self, source: Source) -> None:
+    def _pass_on(self, source: LiveSource) -> None:
         self._reopen.clear()
         for note in source.notes:
             self._tell(f"{self.identity}: {note}")
         offset_s = 0.0 if self._last is None else self._last[0] + time.monotonic() - self._last[1]
-        source.doze = self.doze
-        self.doze.skipped_s()
-        for frame in source:
+        captures = (capture._replace(t_s=offset_s + capture.t_s) for capture in source.captures())
+        for frame, dozed in self.doze.sift(captures):
             if self._closed.is_set() or self._reopen.is_set():
                 return
-            self._last = offset_s + frame.t_s, time.monotonic()
-            skipped_s = tuple(offset_s + t_s for t_s in self.doze.skipped_s())
+            self._last = frame.t_s, time.monotonic()
             with self._changed:
                 if not self._has_room(frame, _CAMERA_QUEUE_BYTES):
                     self.dropped += isinstance(self._queue.popleft(), Arrival)
-                self._put(Arrival(Frame(self._last[0], frame.image), self._last[1], skipped_s))
+                self._put(Arrival(frame, self._last[1], dozed))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from vision_ref.domain.observations import Observation
 from vision_ref.store.journal import Record
+from vision_ref.video.captures import Capture
 from vision_ref.video.frame import Frame
 
 if TYPE_CHECKING:
@@ -19,6 +20,9 @@ class Listener:
         self, frame: Frame, observations: Sequence[Observation], pipeline: "Pipeline", match_id: int | None
     ) -> None:
         """After every frame, before its observations are ruled on."""
+
+    def on_doze(self, captures: Sequence[Capture]) -> None:
+        """A camera's pictures of a still table. Only the last of them goes on to be a frame."""
 
     def on_record(self, record: Record) -> None:
         """After each commit to the journal, in order."""

@@ -1,5 +1,6 @@
 """`run` and `demo`: everything wired together, from start to shutdown."""
 
+import gc
 import hashlib
 import threading
 from collections.abc import Iterable, Iterator
@@ -30,7 +31,7 @@ from vision_ref.video.cameras import CameraRequest
 from vision_ref.video.frame import Frame
 from vision_ref.video.reader import VideoFile
 from vision_ref.video.source import SourceLost
-from vision_ref.video.sources import display_name, open_source
+from vision_ref.video.sources import display_name, open_live
 from vision_ref.video.streams import SCHEMES
 
 _PAGES = {"Scoreboard": "/", "Console": "/console", "Replay": "/replay"}
@@ -67,6 +68,9 @@ def run_table(data: Path, settings: Settings, setup: Setup, playback: Playback, 
         if playback.opening:
             referee.command(playback.opening, referee.sitting.seen)
         _greet(address, pin_hint(data, settings), referee)
+        # Sweeping the objects of every loaded library takes 50 to 90 ms, which would hold up a ruling now and then.
+        gc.freeze()
+        stack.callback(gc.unfreeze)
         if lookout and lookout.watch(stop):
             _after_the_end(referee, playback, stop)
         stop.wait()
@@ -95,7 +99,7 @@ def _open_feed(settings: Settings, playback: Playback) -> Iterator[Feed | None]:
 def _camera_feed(source: str, settings: Settings) -> CameraFeed:
     """A stream or a named camera may come up later than this program does. Any other failure is a mistake."""
     camera = settings.camera
-    opener = partial(open_source, source, CameraRequest((camera.width, camera.height), camera.fps, camera.exposure_ms))
+    opener = partial(open_live, source, CameraRequest((camera.width, camera.height), camera.fps, camera.exposure_ms))
     try:
         opened = None if source.partition("://")[0].lower() in SCHEMES else opener()
     except SourceLost:

@@ -104,9 +104,11 @@ class Lookout:
 
     def _on_arrival(self, arrival: Arrival) -> None:
         self.frame, self._heard_s = arrival.frame, time.monotonic()
-        if (sample := self._sample) is not None and self.feed.doze.region is None and not arrival.skipped_s:
+        if (sample := self._sample) is not None and self.feed.doze.region is None and not arrival.dozed:
             sample.put(arrival.frame)
         if self._is_fit(arrival.frame, arrival.skipped_s):
+            if arrival.dozed:
+                self._referee.listeners.tell(lambda listener: listener.on_doze(arrival.dozed))
             self._look(arrival)
         self.feed.doze.region = None if self._pipeline.in_shot or self._sample else self._pipeline.region
         self.meter.count_frame(now_s := time.monotonic(), now_s - arrival.at_s, len(arrival.skipped_s))

@@ -6,6 +6,7 @@ from functools import partial
 
 from vision_ref.app.calibrating import calibration_for
 from vision_ref.app.setup import Setup
+from vision_ref.arrays import Image
 from vision_ref.calibrate.watch import ViewWatch
 from vision_ref.camera.calibration import Calibration
 from vision_ref.detect.network import BALL_PX, Network
@@ -145,21 +146,29 @@ class _Perception:
         self._surveyor = Surveyor(calibration, setup.balls, network)
         self.tracker = Tracker(calibration, setup.balls, self._surveyor.name)
         self._frame: Frame | None = None
+        self._lesson: tuple[Image, Scan, Shot] | None = None
 
     def feed(self, frame: Frame) -> list[Observation]:
+        self._learn()
         scan = self.scanner.scan(frame)
         if scan is None:
             return []
         self._frame = frame
         seen = self.tracker.update(scan, partial(self._surveyor.evidence, frame.image))
         for shot in (one for one in seen if isinstance(one, Shot) and one.finished):
-            self._surveyor.learn(frame.image, [ball for ball in shot.after if _in_the_open(ball, scan)])
+            self._lesson = frame.image, scan, shot
         return self._interpreted(seen) + self._early_word()
 
     def finish(self) -> list[Observation]:
         if self._frame is None:
             return []
         return self._interpreted(self.tracker.finish(partial(self._surveyor.evidence, self._frame.image)))
+
+    def _learn(self) -> None:
+        """How the balls look where a shot left them. It waits for the next frame, so that the ruling need not."""
+        if self._lesson:
+            (image, scan, shot), self._lesson = self._lesson, None
+            self._surveyor.learn(image, [ball for ball in shot.after if _in_the_open(ball, scan)])
 
     def _interpreted(self, seen: list[Observation]) -> list[Observation]:
         table, ball_mm = self._calibration.table, self._calibration.ball_mm

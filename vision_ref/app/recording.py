@@ -18,6 +18,7 @@ from vision_ref.domain.shots import Shot
 from vision_ref.store.clips import ClipStore
 from vision_ref.store.journal import Record
 from vision_ref.store.settings import FootageSettings
+from vision_ref.video.captures import Capture
 from vision_ref.video.crop import Crop
 from vision_ref.video.frame import Frame
 from vision_ref.video.tape import Cut
@@ -66,6 +67,10 @@ class Recorder(Listener):
                 self._fit_crop(pipeline.calibration)
         if self._taping and frame.image.shape[1::-1] == self._calibration.camera.size_px:
             self._taping.feed(frame, pipeline.in_shot)
+
+    def on_doze(self, captures: Sequence[Capture]) -> None:
+        if self._taping and self._calibration and captures[0].upright.size_px == self._calibration.camera.size_px:
+            self._taping.hold(captures)
 
     def on_record(self, record: Record) -> None:
         if "shot" in record.entry and self._taping and self._calibration:

@@ -3,18 +3,18 @@
 import re
 import sys
 import time
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
+from av import VideoFrame
 
-from vision_ref.arrays import Image
-from vision_ref.video.decoding import USUAL_FPS
-from vision_ref.video.frame import Frame
-from vision_ref.video.memory import keep_freed_buffers
-from vision_ref.video.source import Source, SourceLost
+from vision_ref.video.captures import Capture, decode_jpeg
+from vision_ref.video.decoding import USUAL_FPS, Uprighter
+from vision_ref.video.source import LiveSource, SourceLost
 from vision_ref.video.timing import true_times
 
 # The camera's own automatics get this many frames to find the table's light before they are locked.
@@ -80,20 +80,16 @@ def open_camera(index: int, request: CameraRequest) -> "UsbCamera":
     return UsbCamera(cv2.VideoCapture(index, driver), f"camera {index}", request)
 
 
-class UsbCamera(Source):
-    live = True
-
+class UsbCamera(LiveSource):
     def __init__(self, capture: cv2.VideoCapture, name: str, request: CameraRequest) -> None:
-        keep_freed_buffers()
         self.name, self._capture = name, capture
         try:
             self._ask_for(request)
-            for _ in range(_SETTLING_FRAMES):
-                image = self._read()
+            self._upright = Uprighter(self._settled_picture())
         except SourceLost:
             self.close()
             raise
-        self.size_px = image.shape[1], image.shape[0]
+        self.size_px = self._upright.size_px
         self.fps = max(capture.get(cv2.CAP_PROP_FPS), 0) or None
         self.notes = (self._mode_granted(request), *self._lock(request))
 
@@ -107,10 +103,23 @@ class UsbCamera(Source):
         for _, switch, automatic, _, _ in _LOCKS:
             self._capture.set(switch, automatic)
 
-    def _mode_granted(self, request: CameraRequest) -> str:
+    def _settled_picture(self) -> VideoFrame:
+        """Video4Linux can hand over the camera's JPEGs as they are. If they do not decode here, OpenCV does it."""
+        if sys.platform == "linux" and self._coding() == "MJPG":
+            self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+        for _ in range(2):
+            for packed in reversed(deque((self._read() for _ in range(_SETTLING_FRAMES)), maxlen=3)):
+                if picture := decode_jpeg(packed) if isinstance(packed, bytes) else packed:
+                    return picture
+            self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 1)
+        raise SourceLost(f"The pictures from {self.name} cannot be read: try another size or frame rate.")
+
+    def _coding(self) -> str:
         code = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
-        coding = code.decode() if code.strip().isalnum() else "unknown format"
-        granted = f"{coding} {self.size_px[0]}x{self.size_px[1]} at {self.fps or 0:.0f} fps"
+        return code.decode() if code.strip().isalnum() else "unknown format"
+
+    def _mode_granted(self, request: CameraRequest) -> str:
+        granted = f"{self._coding()} {self.size_px[0]}x{self.size_px[1]} at {self.fps or 0:.0f} fps"
         asked = f"MJPG {request.size_px[0]}x{request.size_px[1]} at {request.fps:.0f} fps"
         return granted if granted == asked else f"{granted} (asked for {asked})"
 
@@ -130,23 +139,24 @@ class UsbCamera(Source):
         """An exposure longer than a frame would slow the camera down."""
         return min(request.exposure_ms or chosen_ms, 1000 / (self.fps or USUAL_FPS))
 
-    def _read(self) -> Image:
+    def _read(self) -> bytes | VideoFrame:
         found, image = self._capture.read()
         if not found:
             raise SourceLost(f"No picture from {self.name}: plug it in, and close any other program that uses it.")
-        return np.asarray(image, np.uint8)
+        if image.ndim < 3:
+            return image.tobytes()
+        return VideoFrame.from_numpy_buffer(np.asarray(image, np.uint8), format="bgr24")
 
-    def _stamped(self) -> Iterator[tuple[float, Image]]:
+    def _stamped(self) -> Iterator[tuple[float, bytes | VideoFrame]]:
         while True:
-            image = self._read()
+            picture = self._read()
             # The driver's stamp is from the capture itself, however long the frame then waited.
             driver_s = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            yield (driver_s if driver_s > 0 else time.monotonic()), image
+            yield (driver_s if driver_s > 0 else time.monotonic()), picture
 
-    def __iter__(self) -> Iterator[Frame]:
-        for t_s, image in true_times(self._stamped(), 1 / (self.fps or USUAL_FPS), window=0):
-            if self.doze is None or self.doze.wants(t_s, image[..., 1]):
-                yield Frame(t_s, image)
+    def captures(self) -> Iterator[Capture]:
+        for t_s, picture in true_times(self._stamped(), 1 / (self.fps or USUAL_FPS), window=0):
+            yield Capture(t_s, picture, self._upright)
 
     def close(self) -> None:
         self._capture.release()

@@ -1,5 +1,7 @@
 """What files and streams share: choosing the picture track, and turning its pictures into upright BGR."""
 
+import threading
+
 import cv2
 import numpy as np
 from av import VideoFrame, VideoStream
@@ -19,7 +21,6 @@ USUAL_FPS = 30.0
 _FASTEST_FPS = 960
 # FFmpeg's AVFMT_NOTIMESTAMPS.
 _NO_STAMPS_FLAG = 0x80
-_LUMA_FIRST = {"nv12", *(f"yuv{full}{chroma}p" for full in ("", "j") for chroma in (420, 422, 444))}
 # By anticlockwise quarter turns.
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
@@ -46,8 +47,11 @@ def stated_fps(track: VideoStream) -> float | None:
     return next((rate for rate in rates if 0 < rate <= _FASTEST_FPS), None)
 
 
-class Uprighter:
-    """Converts with each picture's own colour matrix and range. All come out as the first did, whatever their size."""
+class Uprighter(threading.local):
+    """Converts with each picture's own colour matrix and range. All come out as the first did, whatever their size.
+
+    FFmpeg's converter cannot be shared, so each thread gets its own.
+    """
 
     def __init__(self, first: VideoFrame) -> None:
         keep_freed_buffers()
@@ -55,14 +59,6 @@ class Uprighter:
         self._stored_px = first.width, first.height
         self._quarter_turns = round(first.rotation / 90) % 4
         self.size_px = (first.height, first.width) if self._quarter_turns % 2 else self._stored_px
-
-    def grey(self, picture: VideoFrame) -> Image:
-        """Free for the usual formats, whose first plane it is."""
-        if picture.format.name not in _LUMA_FIRST or (picture.width, picture.height) != self._stored_px:
-            return self(picture)[..., 1]
-        plane = picture.planes[0]
-        rows: Image = np.asarray(plane, np.uint8).reshape(-1, plane.line_size)
-        return np.rot90(rows[: picture.height, : picture.width], self._quarter_turns)
 
     def __call__(self, picture: VideoFrame) -> Image:
         image = self._reformatter.reformat(picture, *self._stored_px, format="bgr24", threads=1).to_ndarray()

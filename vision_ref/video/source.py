@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from vision_ref.domain.errors import InputError
-from vision_ref.video.doze import Doze
+from vision_ref.video.captures import Capture, unpacked
 from vision_ref.video.frame import Frame
 
 
@@ -26,8 +26,6 @@ class Source(ABC):
     warning: str | None = None
     # What a camera granted and refused, a line for each setting.
     notes: tuple[str, ...] = ()
-    # A live source gives only the frames that this wants.
-    doze: Doze | None = None
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]: ...
@@ -40,3 +38,13 @@ class Source(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class LiveSource(Source):
+    live = True
+
+    @abstractmethod
+    def captures(self) -> Iterator[Capture]: ...
+
+    def __iter__(self) -> Iterator[Frame]:
+        return unpacked(self.captures())

@@ -5,25 +5,31 @@ from pathlib import Path
 from vision_ref.domain.errors import InputError
 from vision_ref.video.cameras import CameraRequest, camera_index, list_cameras, open_camera
 from vision_ref.video.reader import VideoFile
-from vision_ref.video.source import Source, SourceLost
+from vision_ref.video.source import LiveSource, Source, SourceLost
 from vision_ref.video.streams import SCHEMES, Stream, address_without_secrets
 
 _STABLE_NAME_STARTS = ("/dev/v4l/", "usb-", "pci-", "platform-")
+_SILENT_S = 5.0
 
 
 def display_name(text: str) -> str:
     return address_without_secrets(text.strip()) if "://" in text else text.strip()
 
 
-def open_source(text: str, camera: CameraRequest | None = None, timeout_s: float = 5.0) -> Source:
-    """A stream's address, a file, or a camera's index or name. `timeout_s` is how long a stream may be silent."""
+def open_source(text: str, camera: CameraRequest | None = None, timeout_s: float = _SILENT_S) -> Source:
+    """A stream's address, a file, or a camera's index or name."""
+    if "://" not in text and (Path(text.strip()).is_file() or Path(text.strip()).is_dir()):
+        return VideoFile(text.strip())
+    return open_live(text, camera, timeout_s)
+
+
+def open_live(text: str, camera: CameraRequest | None = None, timeout_s: float = _SILENT_S) -> LiveSource:
+    """`timeout_s` is how long a stream may be silent."""
     text = text.strip()
     if "://" in text:
         if text.partition("://")[0].lower() not in SCHEMES:
             raise InputError(f"Cannot read {display_name(text)}: a stream's address starts with rtsp:// or http://.")
         return Stream(text, timeout_s)
-    if Path(text).is_file() or Path(text).is_dir():
-        return VideoFile(text)
     index = camera_index(text, [] if text.isdigit() else list_cameras())
     if index is not None:
         return open_camera(index, camera or CameraRequest())

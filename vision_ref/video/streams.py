@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import chain
 
 import av
-from av import VideoFrame, VideoStream
+from av import Packet, VideoFrame, VideoStream
 
+from vision_ref.video.captures import Capture
 from vision_ref.video.decoding import DECODER_LIMITS, USUAL_FPS, Uprighter, picture_track, stated_fps
-from vision_ref.video.frame import Frame
-from vision_ref.video.source import Source, SourceLost
+from vision_ref.video.source import LiveSource, SourceLost
 from vision_ref.video.timing import true_times
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
@@ -35,9 +35,11 @@ def address_without_secrets(url: str) -> str:
     return f"{scheme.lower()}://{host}"
 
 
-class Stream(Source):
-    live = True
+def _stamp_s(packet: "Packet[VideoStream]") -> float | None:
+    return None if packet.pts is None or packet.time_base is None else float(packet.pts * packet.time_base)
 
+
+class Stream(LiveSource):
     def __init__(self, url: str, timeout_s: float) -> None:
         self.name = address_without_secrets(url)
         scheme, _, rest = url.partition("://")
@@ -58,23 +60,30 @@ class Stream(Source):
         self.fps = None if by_arrival else stated_fps(track)
         stamped = self._stamped(track, by_arrival)
         first = next(stamped)
+        assert isinstance(first[1], VideoFrame)
         self._upright = Uprighter(first[1])
         self.size_px = self._upright.size_px
         self._timed = true_times(chain([first], stamped), 1 / (self.fps or USUAL_FPS), window=0)
 
-    def __iter__(self) -> Iterator[Frame]:
-        for t_s, picture in self._timed:
-            if self.doze is None or self.doze.wants(t_s, self._upright.grey(picture)):
-                yield Frame(t_s, self._upright(picture))
+    def captures(self) -> Iterator[Capture]:
+        return (Capture(t_s, picture, self._upright) for t_s, picture in self._timed)
 
-    def _stamped(self, track: VideoStream, by_arrival: bool) -> Iterator[tuple[float | None, VideoFrame]]:
+    def _stamped(self, track: VideoStream, by_arrival: bool) -> Iterator[tuple[float | None, bytes | VideoFrame]]:
+        """The first picture is always decoded, as it gives the size and the rotation. Later JPEGs are left packed."""
+        leave_packed = False
         try:
             for packet in self._container.demux(track):
                 arrived_s = time.monotonic()
+                if packet.is_corrupt:
+                    continue
+                if leave_packed and packet.size:
+                    yield (arrived_s if by_arrival else _stamp_s(packet)), bytes(packet)
+                    continue
                 try:
-                    pictures = [] if packet.is_corrupt else packet.decode()
+                    pictures = packet.decode()
                 except av.InvalidDataError:  # Joined between key frames, or one picture was mangled.
                     continue
+                leave_packed = bool(pictures) and track.codec_context.name == "mjpeg"
                 yield from ((arrived_s if by_arrival else picture.time, picture) for picture in pictures)
         except av.FFmpegError as error:
             raise self._lost(error) from None

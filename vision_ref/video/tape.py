@@ -47,6 +47,11 @@ class Cut:
     def times_s(self) -> tuple[float, ...]:
         return tuple(packet.t_s for packet in self.packets)
 
+    def spliced(self, other: "Cut | None") -> "Cut":
+        """The other must fill a gap in this one, which goes on from a key frame after it."""
+        packets = self.packets + (other.packets if other else ())
+        return Cut(self.size_px, tuple(sorted(packets, key=lambda packet: packet.tick)))
+
     def mp4(self) -> bytes:
         """Its clock starts at the first picture."""
         ticks = [packet.tick - self.packets[0].tick for packet in self.packets]
@@ -72,12 +77,12 @@ class Tape:
         self._runs: deque[list[_Packet]] = deque()
         self._bytes = 0
 
-    def add(self, t_s: float, planes: Image) -> None:
-        """`planes` is I420, which is scaled to the tape's size if it has another."""
+    def add(self, t_s: float, planes: Image, key: bool = False) -> None:
+        """`planes` is I420 of any size, which is scaled to the tape's. A `key` frame needs no earlier one."""
         picture = VideoFrame.from_numpy_buffer(planes, format="yuv420p").reformat(*self._size_px, threads=1)
         tick = max(round(t_s / CLOCK), self._runs[-1][-1].tick + 1 if self._runs else 0)
         picture.pts, picture.time_base = tick, CLOCK
-        if self._runs and t_s - self._runs[-1][0].t_s >= _KEY_INTERVAL_S:
+        if key or (self._runs and t_s - self._runs[-1][0].t_s >= _KEY_INTERVAL_S):
             picture.pict_type = PictureType.I
         for packet in self._encoder.encode(picture):
             if packet.is_keyframe:

@@ -1,34 +1,38 @@
 """Putting frames on tape without making their source wait.
 
 Two seconds of raw 1080p would take most of the memory allowed, and encoding all night most of the idle time. So
-frames are encoded while anything stirs; on a still table the last two seconds wait at half size, in case.
+frames are encoded while anything stirs. On a still table the last two seconds wait in a small form, and are encoded
+only if a shot follows so soon that its clip needs them.
 """
 
 import math
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision_ref.arrays import Image
+from vision_ref.video.captures import Capture
 from vision_ref.video.crop import Crop
 from vision_ref.video.frame import Frame
+from vision_ref.video.stirring import Stirring
 from vision_ref.video.tape import Cut, Tape
 
 PRE_ROLL_S = 2.0
-# A player who is down on the shot hardly moves for this long.
-_STILL_AFTER_S = 5.0
-# A soft shot may roll for a few frames before it shows as a stir.
-_NOTICE_S = 0.25
-# Samples of the table, some four to a ball's width; a stir is a few of them changing by more than noise does.
-_GLANCE_PX = (160, 96)
-_STIR_LEVELS, _STIR_SAMPLES = 28, 4
+# A soft shot may roll for a few frames before it shows as a stir, and for longer before it is known to be a shot.
+_NOTICE_S, _DECIDE_S = 0.25, 1.5
 # What may wait to be cropped, and to be encoded. Past the softer limit, frames wait at half size rather than be lost.
 _WAITING_BYTES = 30 << 20
 _HELD_BYTES, _HELD_SHARP_BYTES = 50 << 20, 30 << 20
+
+
+class _Halved(NamedTuple):
+    t_s: float
+    planes: Image
 
 
 class _Stage:
@@ -66,64 +70,84 @@ class Taping:
         self._cropping = _Stage("cropping", _WAITING_BYTES)
         self._encoding = _Stage("encoding", _HELD_BYTES)
         self._tape = Tape(crop.stored_px)
-        self._still: deque[tuple[float, Image]] = deque()
-        self._glance: Image | None = None
-        self._stirred_s = 0.0
+        self._stirring = Stirring()
+        # The end of the latest still spell, and whether that spell is still going on.
+        self._still: deque[_Halved | Capture] = deque()
+        self._resting = False
+        self._held_s = self._wanted_s = -math.inf
 
     @property
     def error(self) -> BaseException | None:
         """Why the latest frame could not be taped."""
         return self._cropping.error or self._encoding.error
 
+    def hold(self, captures: Sequence[Capture]) -> None:
+        """Pictures that are known to be of a still table. Feeding one of them afterwards does nothing."""
+        self._held_s = captures[-1].t_s
+        self._cropping.pool.submit(self._hold, captures)
+
     def feed(self, frame: Frame, in_shot: bool) -> None:
+        if frame.t_s == self._held_s:
+            return
         if not self._cropping.offer(lambda: self._take(frame, in_shot), frame.image.nbytes, self._patient):
             self.last_missed_s = frame.t_s
 
     def cut(self, start_s: float, end_s: float) -> Callable[[], Cut | None]:
         """Returns at once. Calling the result waits for the frames fed so far."""
 
-        def after_cropping() -> Future[Cut | None]:
-            self._release_still()
-            return self._encoding.pool.submit(self._tape.cut, start_s, end_s)
+        def after_cropping() -> tuple[Future[Cut | None], list[_Halved | Capture]]:
+            still = [held for held in self._still if start_s <= held.t_s <= end_s]
+            return self._encoding.pool.submit(self._tape.cut, start_s, end_s), still
+
+        def finished() -> Cut | None:
+            taped, still = asked.result()
+            cut, lead_in = taped.result(), self._encoded_apart(still)
+            return cut.spliced(lead_in) if cut else lead_in
 
         asked = self._cropping.pool.submit(after_cropping)
-        return lambda: asked.result().result()
+        return finished
 
     def close(self) -> None:
         self._cropping.pool.shutdown()
         self._encoding.pool.shutdown()
 
     def _take(self, frame: Frame, in_shot: bool) -> None:
-        view = self.crop.view(frame.image)
-        if self._stirs(view) or in_shot:
-            self._stirred_s = frame.t_s
-        if frame.t_s - self._stirred_s >= _STILL_AFTER_S:
-            self._hold(frame.t_s, self._planes(view, sharp=False))
+        t_s, view = frame.t_s, self.crop.view(frame.image)
+        self._stirring.glance(t_s, view)
+        if in_shot:
+            self._stirring.rouse(t_s)
+            self._wanted_s = t_s
+        if self._stirring.is_still(t_s):
+            self._hold([_Halved(t_s, self._planes(view, sharp=False))])
             return
-        self._release_still()
+        if t_s - self._wanted_s > PRE_ROLL_S + _DECIDE_S:
+            self._still.clear()
         planes = self._planes(view, sharp=self._patient or self._encoding.waiting_bytes < _HELD_SHARP_BYTES)
-        self._encode(frame.t_s, planes, planes.nbytes)
+        key = self._resting
+        if self._encoding.offer(lambda: self._tape.add(t_s, planes, key), planes.nbytes, self._patient):
+            self._resting = False
+        else:
+            self.last_missed_s = t_s
 
-    def _hold(self, t_s: float, planes: Image) -> None:
-        self._still.append((t_s, planes))
-        while self._still[0][0] < t_s - PRE_ROLL_S - _NOTICE_S:
+    def _hold(self, pictures: Sequence[_Halved | Capture]) -> None:
+        if not self._resting:
+            self._still.clear()
+        self._still += pictures
+        self._resting, self._wanted_s = True, pictures[-1].t_s
+        while self._still[0].t_s < self._wanted_s - PRE_ROLL_S - _NOTICE_S:
             self._still.popleft()
 
-    def _stirs(self, view: Image) -> bool:
-        """Against the picture of the last stir, so that a slow creep adds up."""
-        glance = np.asarray(cv2.resize(view, _GLANCE_PX), np.uint8)
-        if self._glance is None or np.count_nonzero(cv2.absdiff(glance, self._glance) > _STIR_LEVELS) >= _STIR_SAMPLES:
-            self._glance = glance
-            return True
-        return False
-
-    def _release_still(self) -> None:
-        while self._still:
-            self._encode(*self._still.popleft(), new_bytes=0)
-
-    def _encode(self, t_s: float, planes: Image, new_bytes: int) -> None:
-        if not self._encoding.offer(lambda: self._tape.add(t_s, planes), new_bytes, self._patient):
-            self.last_missed_s = t_s
+    def _encoded_apart(self, still: list[_Halved | Capture]) -> Cut | None:
+        """On the caller's thread and a tape of their own, so that the frames coming in do not wait for them."""
+        if not still:
+            return None
+        tape = Tape(self.crop.stored_px)
+        for held in still:
+            if isinstance(held, _Halved):
+                tape.add(*held)
+            elif frame := held.unpacked():
+                tape.add(held.t_s, self._planes(self.crop.view(frame.image), sharp=True))
+        return tape.cut(-math.inf, math.inf)
 
     def _planes(self, view: Image, sharp: bool) -> Image:
         size_px = tuple(side_px if sharp else side_px // 2 for side_px in self.crop.stored_px)
