@@ -1,7 +1,7 @@
 """How `run` keeps up with a camera, with recording, a board and a page attached: `python -m benchmarks.live_speed`.
 
-The start of a simulated frame is encoded beforehand and sent as H.264 over loopback at its own pace, so that being the
-camera costs next to nothing. Delays count from when the true moment's frame was sent. Linux.
+The start of a simulated frame is sent over loopback at its own pace: as H.264, like a network camera's, and as MJPG,
+like a USB camera's. Delays count from when the true moment's frame was sent. Linux.
 """
 
 import json
@@ -16,28 +16,26 @@ import tty
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 
 import av
 import httpx
 
+from benchmarks.films import film
 from benchmarks.mishaps import process_status
 from tests.support.running import Running
 from vision_ref.camera.files import save_calibration
 from vision_ref.domain.events import EventKind
 from vision_ref.sim.clips import Clip
 from vision_ref.sim.games import pub_frame
-from vision_ref.sim.script import Script
-from vision_ref.video.frame import Frame
-from vision_ref.video.writer import VideoWriter
 
 _MODES = (((1280, 720), 60), ((1920, 1080), 30))
 # Enough for a 95th percentile. With this seed they include the break and a wrong ball.
 _SHOTS, _SEED = 21, 1
 # The table stands idle first: time to start up and settle in, then the stretch that is measured.
-_WARM_S, _IDLE_S = 7.0, 12.0
+_WARM_S, _IDLE_S = 10.0, 20.0
 _TAIL_S = 1.0
 
 
@@ -58,11 +56,13 @@ def report() -> Iterator[str]:
     for size_px, fps in _MODES:
         with tempfile.TemporaryDirectory(prefix="vision-ref-speed-") as folder:
             clip = pub_frame(_SEED, strokes=_SHOTS).clip(0, size_px, fps)
-            yield f"run at {size_px[1]}p{fps}: {_measure(clip, Path(folder))}"
+            for coding, video in film(clip, _IDLE_S, clip.shots[_SHOTS - 1].end_s + _TAIL_S, Path(folder)).items():
+                yield f"run at {size_px[1]}p{fps}, {coding}: {_measure(clip, video, Path(folder, coding))}"
 
 
-def _measure(clip: Clip, folder: Path) -> str:
-    video, calibration, heard = _film(clip, folder / "camera.mp4"), folder / "table.json", Timeline()
+def _measure(clip: Clip, video: Path, folder: Path) -> str:
+    folder.mkdir()
+    calibration, heard = folder / "table.json", Timeline()
     save_calibration(calibration, clip.calibration)
     board, device = os.openpty()
     tty.setraw(device)
@@ -85,17 +85,6 @@ def _measure(clip: Clip, folder: Path) -> str:
     os.close(board)
     kept_up = f"{health['dropped_frames']} of {health['frames'] + health['dropped_frames']} frames dropped"
     return f"{kept_up}; idle {idle:.0%} of a core; peak {peak_mb} MB; {_delays(clip, heard)}"
-
-
-def _film(clip: Clip, path: Path) -> Path:
-    still = Script(clip.kit, {ball.id: ball.position_mm for ball in clip.balls_at(0)})
-    still.wait(_IDLE_S)
-    with VideoWriter(path, clip.view.camera.size_px, clip.view.fps, preset="ultrafast") as writer:
-        for frame in replace(clip, script=still).frames(0, _IDLE_S):
-            writer.write(frame)
-        for frame in clip.frames(0, clip.shots[_SHOTS - 1].end_s + _TAIL_S):
-            writer.write(Frame(_IDLE_S + frame.t_s, frame.image))
-    return path
 
 
 def _send(video: Path, server: socket.socket, ready: threading.Event, heard: Timeline) -> None:
