@@ -36,6 +36,8 @@ _MODES = (((1280, 720), 60), ((1920, 1080), 30))
 _SHOTS, _SEED = 21, 1
 # The table stands idle first: time to start up and settle in, then the stretch that is measured.
 _WARM_S, _IDLE_S = 10.0, 20.0
+# Before every fourth shot the players think for long enough that it dozes, and has to wake.
+_PAUSES_S = (_IDLE_S, *(0, 0, 0, 8) * (_SHOTS // 4))
 _TAIL_S = 1.0
 
 
@@ -55,8 +57,8 @@ class Timeline:
 def report() -> Iterator[str]:
     for size_px, fps in _MODES:
         with tempfile.TemporaryDirectory(prefix="vision-ref-speed-") as folder:
-            clip = pub_frame(_SEED, strokes=_SHOTS).clip(0, size_px, fps)
-            for coding, video in film(clip, _IDLE_S, clip.shots[_SHOTS - 1].end_s + _TAIL_S, Path(folder)).items():
+            clip = pub_frame(_SEED, strokes=_SHOTS, pauses_s=_PAUSES_S).clip(0, size_px, fps)
+            for coding, video in film(clip, clip.shots[_SHOTS - 1].end_s + _TAIL_S, Path(folder)).items():
                 yield f"run at {size_px[1]}p{fps}, {coding}: {_measure(clip, video, Path(folder, coding))}"
 
 
@@ -98,18 +100,18 @@ def _send(video: Path, server: socket.socket, ready: threading.Event, heard: Tim
         viewer.sendall(b"HTTP/1.0 200 OK\r\n\r\n")
         with av.open(SimpleNamespace(write=viewer.sendall), "w", format="matroska", options=options) as wire:
             track = wire.add_stream_from_template(film.streams.video[0])
-            heard.origin_s = time.monotonic() + _IDLE_S
+            heard.origin_s = time.monotonic()
             for packet in (packet for packet in film.demux(video=0) if packet.size):
-                time.sleep(max(0, float(packet.pts * packet.time_base) - _IDLE_S - heard.now_s()))
+                time.sleep(max(0, float(packet.pts * packet.time_base) - heard.now_s()))
                 packet.stream = track
                 wire.mux(packet)
 
 
 def _idle_share(run: Running, heard: Timeline) -> float:
     run.wait_for(lambda state: state["camera"]["status"] == "watching")
-    time.sleep(max(0, _WARM_S - _IDLE_S - heard.now_s()))
+    time.sleep(max(0, _WARM_S - heard.now_s()))
     from_s, cpu_s = heard.now_s(), run.get("/api/health")["cpu_s"]
-    time.sleep(max(1, -from_s))
+    time.sleep(max(1, _IDLE_S - from_s))
     return float(run.get("/api/health")["cpu_s"] - cpu_s) / (heard.now_s() - from_s)
 
 

@@ -29,6 +29,7 @@ from vision_ref.store.lock import hold_folder
 from vision_ref.store.settings import Settings
 from vision_ref.video.cameras import CameraRequest
 from vision_ref.video.frame import Frame
+from vision_ref.video.memory import share_one_heap
 from vision_ref.video.reader import VideoFile
 from vision_ref.video.source import SourceLost
 from vision_ref.video.sources import display_name, open_live
@@ -51,6 +52,7 @@ def run_table(data: Path, settings: Settings, setup: Setup, playback: Playback, 
     """Returns when `stop` is set, or at a recording's end if asked to."""
     # The stages have threads of their own, and OpenCV's helpers spin between frames.
     cv2.setNumThreads(1)
+    share_one_heap()
     with ExitStack() as stack:
         stack.enter_context(hold_folder(data))
         feed = stack.enter_context(_open_feed(settings, playback))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
@@ -47,10 +48,10 @@ class Game:
         return Clip(self.script, seeded_view(self.script.kit, seed, size_px, fps), self.scoresheet)
 
 
-def pub_frame(seed: int = 0, kit: Kit = ENGLISH, strokes: float = math.inf) -> Game:
-    """From the rack to a winner, or as far as so many strokes."""
+def pub_frame(seed: int = 0, kit: Kit = ENGLISH, strokes: float = math.inf, pauses_s: Iterable[float] = ()) -> Game:
+    """From the rack to a winner, or as far as so many strokes. The players wait out a pause before each in turn."""
     players = Players(kit, "pub", Random(seed))
-    _play_pub(players, strokes)
+    _play_pub(players, strokes, pauses_s)
     return _game(players)
 
 
@@ -102,9 +103,12 @@ def _game(players: Players) -> Game:
     return Game(players.script, players.scoresheet)
 
 
-def _play_pub(players: Players, strokes: float) -> None:
+def _play_pub(players: Players, strokes: float, pauses_s: Iterable[float] = ()) -> None:
+    pauses = iter(pauses_s)
+    players.script.wait(next(pauses, 0))
     _insist(players, "break", _fair_break)
     while players.board["winner"] is None and len(players.script.played) < strokes:
+        players.script.wait(next(pauses, 0))
         if not players.play(_habit(players, _PUB_HABITS), _not_lost):
             _play_safe(players)
 
