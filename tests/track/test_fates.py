@@ -12,6 +12,7 @@ from vision_ref.sim.clips import case_clip, film
 from vision_ref.sim.kit import ENGLISH
 from vision_ref.sim.physics import Stroke
 from vision_ref.sim.script import Script
+from vision_ref.track.ledger import Ledger
 
 
 @pytest.mark.parametrize("case", ["pot", "in-off", "rattle", "hidden", "off-table", "break"])
@@ -99,3 +100,14 @@ def test_a_ball_that_flies_over_a_pocket_is_off_the_table():
     script.drift("red-1", [(0.4, (2200, 1285))], drops=True)
     (shot,) = shots_in(film(script, size_px=SIZE_PX))
     assert exits(shot) == [("red", "off")]
+
+
+def test_a_ball_that_the_namer_does_not_know_is_found_again_in_the_open_after_lost_frames(monkeypatch):
+    """As under projected light, or with a design that it was not trained on."""
+    monkeypatch.setattr(Ledger, "looks_like_a_ball", lambda *_: False)
+    script = Script(ENGLISH, {"cue": (400, 457), "red-1": (1100, 480), "black": (1400, 200)})
+    script.shoot(Stroke(0, 1000))
+    clip = film(script, size_px=SIZE_PX)
+    strike_s = clip.shots[0].start_s
+    (shot,) = shots_in(clip, (frame for frame in clip.frames() if not 0.04 < frame.t_s - strike_s < 0.24))
+    assert (shot.first_hit.ball, len(shot.after), shot.concerns) == ("red-1", 3, ())

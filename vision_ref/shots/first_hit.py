@@ -40,28 +40,39 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
     if blockers and blockers[0].moved:
         course, blockers = blockers[0], []
         approach = _approach(scene, first, course, cushions_s)
-    chances = {course.ball: 1.0}
     rival = _rival(scene, approach, course, first.t_s)
-    if rival:
-        targets = [_target(scene, contacts, ball) for ball in (course, rival)]
-        # Uneven frame times mark footage that has been converted, whose blended frames bend paths as well.
-        doubt = 1 + min(scene.noise.time_s / _UNEVEN_S, 1.5) ** 2
-        loose = replace(approach, error_mm=approach.error_mm * doubt)
-        chance = chance_of_first(loose, targets[0], targets[1], scene.ball_mm, max(scene.noise.place_mm, 0.6) * doubt)
-        chances = {course.ball: chance, rival.ball: 1 - chance}
-    candidates = _candidates(scene, approach, chances)
-    doubts = _passed_unchecked(scene, first.t_s, set(chances))
-    suspects = [other.ball for other in blockers + _moved_too_soon(scene, first.t_s)]
-    named = {*chances, *(doubt.ball for doubt in doubts)}
-    doubts += [Candidate(ball, _DOUBTED) for ball in dict.fromkeys(suspects) if ball not in named]
-    if course.shift_mm < _PLAIN_SHIFT_MM:
-        later = next((partner(c) for c in contacts if CUE in c.balls and partner(c) != course.ball), None)
-        doubts.append(Candidate(later, _DOUBTED))
-    candidates = _shared_out(candidates, doubts)
+    chances = _weighed(scene, contacts, approach, course, rival) if rival else {course.ball: 1.0}
+    doubts = _doubts(scene, first.t_s, set(chances), blockers) + _too_faint(course, contacts)
+    candidates = _shared_out(_candidates(scene, approach, chances), doubts)
     aimed = _aside_mm(approach, course) < scene.ball_mm + 4 * approach.error_mm + 3
     followed = (aimed or rival is not None) and not _deflected(scene, cushions_s, first.t_s)
     hit = FirstHit(candidates[0].ball, candidates[0].chance >= SURE and followed, tuple(candidates))
     return _with_evidence(scene, hit, approach, first.t_s)
+
+
+def _weighed(
+    scene: Scene, contacts: list[Contact], approach: Approach, struck: Course, rival: Course
+) -> dict[str, float]:
+    one, other = (_target(scene, contacts, course) for course in (struck, rival))
+    # Uneven frame times mark footage that has been converted, whose blended frames bend paths as well.
+    doubt = 1 + min(scene.noise.time_s / _UNEVEN_S, 1.5) ** 2
+    loose = replace(approach, error_mm=approach.error_mm * doubt)
+    chance = chance_of_first(loose, one, other, scene.ball_mm, max(scene.noise.place_mm, 0.6) * doubt)
+    return {struck.ball: chance, rival.ball: 1 - chance}
+
+
+def _doubts(scene: Scene, t_s: float, weighed: set[str], blockers: list[Course]) -> list[Candidate]:
+    """The other balls that may have been hit before the contact at `t_s`, each once."""
+    doubts = _passed_unchecked(scene, t_s, weighed)
+    named = weighed | {doubt.ball for doubt in doubts}
+    suspects = dict.fromkeys(course.ball for course in blockers + _moved_too_soon(scene, t_s))
+    return doubts + [Candidate(ball, _DOUBTED) for ball in suspects if ball not in named]
+
+
+def _too_faint(struck: Course, contacts: list[Contact]) -> list[Candidate]:
+    """If this ball's shift was a measuring error, the first hit was the next one, or there was none."""
+    later = (partner(contact) for contact in contacts if CUE in contact.balls and partner(contact) != struck.ball)
+    return [Candidate(next(later, None), _DOUBTED)] if struck.shift_mm < _PLAIN_SHIFT_MM else []
 
 
 def _in_the_way(scene: Scene, approach: Approach, struck: Course) -> list[Course]:

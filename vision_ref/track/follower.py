@@ -27,6 +27,11 @@ _ROLLING_MM_S, _FALLING_MM_S, _NAMEABLE_MM_S = 100.0, 600.0, 1500.0
 _POOR_FOR_S = 0.6
 
 
+def _wants_a_closer_look(stray: Track, scan: Scan) -> bool:
+    """A blurred cue scores as well as a streak does, but a slow ball is sharp enough to be told from it."""
+    return stray.pace_mm_s < _NAMEABLE_MM_S and not scan.shows_plainly(stray.last)
+
+
 class Follower:
     def __init__(self, matcher: Matcher, pockets: Pockets, noise_mm: float) -> None:
         self.tracks: list[Track] = []
@@ -98,13 +103,8 @@ class Follower:
         trusted = [ball if self._pockets.swallowed(ball) else ball.fallback or ball for ball in lost]
         costs = np.array([[self._reunion_cost(ball, stray, scan) for stray in found] for ball in trusted])
         costs = np.minimum(costs, _NO_REUNION).reshape(len(lost), len(found))
-        for column, stray in enumerate(found):
-            # A blurred cue scores as well as a streak does, but a slow ball is sharp enough to be told from it.
-            if (
-                (costs[:, column] < _NO_REUNION).any()
-                and stray.pace_mm_s < _NAMEABLE_MM_S
-                and not looks_like_a_ball(stray)
-            ):
+        for column in np.flatnonzero((costs < _NO_REUNION).any(0)):
+            if _wants_a_closer_look(found[column], scan) and not looks_like_a_ball(found[column]):
                 costs[:, column] = _NO_REUNION
         for row, column in zip(*linear_sum_assignment(costs), strict=True):
             if costs[row, column] < _NO_REUNION:

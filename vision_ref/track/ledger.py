@@ -21,7 +21,8 @@ Namer = Callable[[Floats], list[str | None]]
 _MEMORY = 0.6
 # Outweighs anything that looks can say.
 _DECLARED = 40.0
-_SOME_BALL = math.log(0.2)
+# A look that fits some id of the set this well is of a ball.
+SOME_BALL_FIT = math.log(0.2)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Ledger:
             track.look = row if track.look is None else 0.6 * track.look + 0.4 * row
 
     def looks_like_a_ball(self, examiner: Examiner, track: Track) -> bool:
-        return bool(examiner(np.array([track.last.pixel])).max() > _SOME_BALL)
+        return bool(examiner(np.array([track.last.pixel])).max() > SOME_BALL_FIT)
 
     def turn_page(self, track: Track) -> None:
         """The ball has rolled, so what is seen of it next is new evidence."""

@@ -10,7 +10,7 @@ from vision_ref.track.cloth import Cloth
 Colour = tuple[float, ...]
 
 _CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24)
-_SURE_SCORE = 0.6
+_SURE_SCORE, PLAIN_SCORE = 0.6, 0.85
 _DISC = np.concatenate([[0], 0.3 * _CIRCLE[::3]])
 
 
@@ -37,6 +37,10 @@ class Scan:
     def hiding(self, place: complex) -> float:
         """The share of a ball-sized patch that is not bare cloth."""
         return float(self.cloth.covered(self.coarse, place + self.ball_mm * _DISC).mean())
+
+    def shows_plainly(self, sighting: Sighting) -> bool:
+        """Well seen, with nothing attached to it, so it is no knuckle and no cue's tip."""
+        return sighting.score > PLAIN_SCORE and self.crowding(sighting.place) == 0
 
     def crowding(self, place: complex) -> float:
         """The share of the directions around a ball in which something reaches up to it: a hand holding it, say."""

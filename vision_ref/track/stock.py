@@ -5,17 +5,16 @@ import math
 from vision_ref.domain.balls import Ball
 from vision_ref.domain.observations import Dropped
 from vision_ref.track.follower import Follower
-from vision_ref.track.ledger import Examiner, Ledger
+from vision_ref.track.ledger import SOME_BALL_FIT, Examiner, Ledger
 from vision_ref.track.pockets import Pockets
-from vision_ref.track.scans import Scan
+from vision_ref.track.scans import PLAIN_SCORE, Scan
 from vision_ref.track.strike import DECIDE_S
 from vision_ref.track.tracks import Track
 
 _EXAMINE_EVERY_S = 1.0
 # A detection with a hand or a shirt around it may be part of them.
 _BALL_SCORE, _CROWDED, _BURIED = 0.5, 0.3, 0.6
-_PROOF_SCORE = 0.85
-_BALL_FIT, _PROOF_FIT, _CLOSE_FIT = math.log(0.03), math.log(0.2), math.log(0.4)
+_BALL_FIT, _CLOSE_FIT = math.log(0.03), math.log(0.4)
 _MOVED_MM = 12.0
 
 
@@ -25,7 +24,7 @@ def find_newcomers(
     """Strays at rest on the bed that look like balls of the set; with a hand near, very like them."""
     resting = [s for s in strays if s.resting and s.seen_s == scan.t_s and s.last.score >= _BALL_SCORE]
     crowding = {stray: scan.crowding(stray.place) for stray in resting if not pockets.is_over_a_hole(stray.place)}
-    likely = [s for s, share in crowding.items() if share < (_BURIED if s.last.score > _PROOF_SCORE else _CROWDED)]
+    likely = [s for s, share in crowding.items() if share < (_BURIED if s.last.score > PLAIN_SCORE else _CROWDED)]
     likely = [s for i, s in enumerate(likely) if all(abs(s.place - o.place) > 0.5 * scan.ball_mm for o in likely[:i])]
     ledger.examine(likely, examiner)
     return [stray for stray in likely if stray.best_fit > (_BALL_FIT if crowding[stray] < _CROWDED else _CLOSE_FIT)]
@@ -66,8 +65,7 @@ class Stock:
             clear = [ball for ball in seen if ball.look is None or scan.crowding(ball.place) < _CROWDED]
             self._ledger.examine(clear, examiner)
             for ball in clear + newcomers:
-                plain = ball.last.score > _PROOF_SCORE and ball.best_fit > _PROOF_FIT
-                ball.proven = ball.proven or (plain and scan.crowding(ball.place) == 0)
+                ball.proven = ball.proven or (ball.best_fit > SOME_BALL_FIT and scan.shows_plainly(ball.last))
             self._examined_s = scan.t_s
             self._examined_at |= {ball: ball.place for ball in clear + newcomers}
             self._rename(scan, newcomers)
