@@ -24,6 +24,7 @@ soak: $(VENV)/.installed-dev
 
 accuracy: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.first_hits $(ARGS)
+	$(BIN)/python -m benchmarks.hidden_shots $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

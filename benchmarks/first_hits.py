@@ -44,14 +44,14 @@ def call(seed: int) -> tuple[str, str]:
     return case, "right" if meant == truth.first_hit.ball else "wrong"
 
 
-def _one_thread() -> None:
+def use_one_thread() -> None:
     cv2.setNumThreads(1)
     keep_freed_buffers()
 
 
 def main(count: int = 1000, first_seed: int = 0) -> None:
     seeds = range(first_seed, first_seed + count)
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), initializer=_one_thread) as pool:
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), initializer=use_one_thread) as pool:
         calls = list(pool.map(call, seeds, chunksize=10))
     for case in dict.fromkeys(_MIX):
         print(f"{case:<10}", dict(Counter(outcome for kind, outcome in calls if kind == case)))

@@ -140,7 +140,21 @@ def _nothing_hit(scene: Scene) -> FirstHit:
     white = scene.white
     stopped = abs(white.pieces[-1].velocity_at(white.seen_until_s)) < _CREEPING_MM_S
     followed = white.moved and (stopped or scene.table.inset_mm(_point(white.at(white.seen_until_s))) < 120)
+    if followed and not stopped:
+        doubts += _hidden_ahead(scene, {doubt.ball for doubt in doubts})
     return FirstHit(None, followed and not doubts, tuple(_shared_out([Candidate(None, 1.0)], doubts)))
+
+
+def _hidden_ahead(scene: Scene, named: set[str | None]) -> list[Candidate]:
+    """Balls near where the white went out of sight that were not seen afterwards: it may have gone on to hit one."""
+    white = scene.white
+    return [
+        Candidate(course.ball, _DOUBTED)
+        for course in scene.courses.values()
+        if course.ball not in (CUE, *named)
+        and course.seen_until_s < white.seen_until_s + 0.1
+        and abs(course.rest - white.at(white.seen_until_s)) < 4 * scene.ball_mm
+    ]
 
 
 def _point(place: complex) -> tuple[float, float]:

@@ -10,6 +10,7 @@ Places = NDArray[np.complex128]
 
 # Shadow and lamp change the cloth's brightness this much, but hardly its hue.
 _DARKEST, _BRIGHTEST, _HUE_SHIFT = 0.42, 1.45, 0.15
+_SHADED = 0.75
 _FIT_CELLS = 500
 
 
@@ -43,7 +44,9 @@ class Cloth:
         size = np.linalg.norm(bare, axis=1)
         brightness = (seen * bare).sum(1) / size**2
         hue_shift = np.linalg.norm(seen - brightness[:, None] * bare, axis=1) / np.maximum(size, 80)
-        unlike = (brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > _HUE_SHIFT)
+        # A shadow dims what differs as much as it dims the cloth. Without this, a black sleeve passes for one.
+        hue_limit = _HUE_SHIFT * np.minimum(brightness / _SHADED, 1)
+        unlike = (brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > hue_limit)
         return np.asarray(unlike | calibration.masked(pixels))
 
     def on_bed(self, places: Places) -> NDArray[np.bool_]:

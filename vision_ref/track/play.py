@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.events import Event, EventKind
 from vision_ref.domain.shots import BallPath, Concern, ConcernKind, FirstHit, PathPoint, Shot
 from vision_ref.track.accounts import Accounts
-from vision_ref.track.fates import Fate, State, fate_of
+from vision_ref.track.fates import Fate, State
 from vision_ref.track.ledger import Examiner
+from vision_ref.track.matching import WORST_COLOUR, colour_cost
 from vision_ref.track.rack import rack_centre_share
 from vision_ref.track.scans import Scan
 from vision_ref.track.strike import Strike
@@ -16,9 +18,11 @@ from vision_ref.track.tracks import SHARP_MM_S, Track
 
 # How long to wait for an arm to uncover a ball, and the longest that any shot rolls.
 _PATIENCE_S, _LONGEST_S = 10.0, 30.0
+# When the arm has gone, a ball that lay under it needs this long to be seen at rest.
+_UNCOVER_S = 0.5
 # How much better another pairing must look before ids are swapped. In a break they often are.
 _SWAP_COST, _BREAK_SWAP_COST = 5.0, 1.5
-_LEAD_IN_S = 0.15
+_LEAD_IN_S, _HIDDEN_S = 0.15, 0.09
 # An object ball has been hit once it is this far gone, and shows how after this long.
 _SET_ROLLING_MM, _OPENING_S = 15.0, 0.2
 _EXITS = {State.POTTED: EventKind.POT, State.OFF: EventKind.OFF_TABLE}
@@ -37,6 +41,7 @@ class Play:
     def __post_init__(self) -> None:
         self.stood, self._pockets, self._ledger = self.accounts.stood, self.accounts.pockets, self.accounts.ledger
         self.white = next(ball for ball in self.stood if ball.id == CUE)
+        self._white_colour = self.white.colour
 
     def has_moved(self, ball: Track) -> bool:
         return abs(ball.steady_place - self.stood[ball]) > 2 * ball.noise_mm or not ball.resting
@@ -46,16 +51,17 @@ class Play:
             return True
         self.accounts.note_strays()
         self.accounts.drop_phantoms(scan)
-        if any(b.seen_s == scan.t_s and not b.resting and self._pockets.left_at(b) is None for b in self.stood):
+        lost = {ball: self.accounts.fate(ball, scan) for ball in self.stood if ball.seen_s < scan.t_s}
+        self.accounts.awaited_s |= {ball: scan.t_s for ball, fate in lost.items() if self._is_awaited(ball, fate)}
+        if any(not (ball in lost or ball.resting) and self._pockets.left_at(ball) is None for ball in self.stood):
             return False
-        fates = {ball: fate_of(ball, scan, self._pockets) for ball in self.stood}
-        if any(fate.state is State.ROLLING for fate in fates.values()):
+        fates = [lost.get(ball) or self.accounts.fate(ball, scan) for ball in self.stood]
+        if any(fate.state is State.ROLLING for fate in fates):
             return False
-        absent = any(fate.state not in (State.RESTING, State.COVERED) for fate in fates.values())
+        absent = any(fate.state not in (State.RESTING, State.COVERED) for fate in fates)
         if absent and any(self._is_rolling_free(stray, scan) for stray in self.accounts.follower.strays):
             return False
-        awaited = [ball for ball, fate in fates.items() if self._is_awaited(ball, fate)]
-        return all(scan.t_s - max(ball.seen_s, self.strike.t_s) > _PATIENCE_S for ball in awaited)
+        return not any(self._may_yet_be_uncovered(ball, scan.t_s) for ball in lost)
 
     def opening_draft(self, scan: Scan) -> Shot | None:
         if self._opening_given:
@@ -67,11 +73,14 @@ class Play:
 
     def close(self, scan: Scan, examiner: Examiner) -> Shot:
         for ball in self.stood:
-            if self.has_moved(ball) or fate_of(ball, scan, self._pockets).state not in (State.RESTING, State.COVERED):
+            if self.has_moved(ball) or self.accounts.fate(ball, scan).state not in (State.RESTING, State.COVERED):
                 self._ledger.turn_page(ball)
-        self.accounts.settle(scan, examiner)
+        strangers = self.accounts.settle(scan, examiner)
         draft = self._so_far(scan)
         fates = {ball: self._last_word(ball, scan) for ball in self.stood}
+        if strangers and any(fate.state is State.MISSING for fate in fates.values()):
+            # One ball too many and one too few: a track has changed balls, and it may be one that left.
+            fates = {ball: replace(fate, sure=False) for ball, fate in fates.items()}
         self._correct_ids(scan, examiner, draft.is_break)
         staying = {ball: fate.place for ball, fate in fates.items() if fate.state not in (*_EXITS, State.MISSING)}
         for ball in fates.keys() - staying.keys():
@@ -94,11 +103,20 @@ class Play:
 
     def _last_word(self, ball: Track, scan: Scan) -> Fate:
         """There is no more time to see whether a falling ball bounces out."""
-        fate, pocket = fate_of(ball, scan, self._pockets), self._pockets.swallowed(ball)
+        fate, pocket = self.accounts.fate(ball, scan), self._pockets.swallowed(ball)
         falling = ball.seen_s < scan.t_s - 0.1 or self._pockets.left_at(ball) is not None
         if fate.state is State.ROLLING and pocket and falling:
-            return Fate(State.POTTED, ball.seen_s, ball.place, pocket)
-        return fate
+            fate = Fate(State.POTTED, ball.seen_s, ball.place, pocket)
+        return replace(fate, sure=False) if ball is self.white and not self._was_still_white(scan) else fate
+
+    def _was_still_white(self, scan: Scan) -> bool:
+        """Since it was last hidden. What comes out from under an arm may be the ball that the white hit there."""
+        for earlier, later in reversed(list(pairwise(self.white.samples))):
+            speed_mm_s = abs(later.place - earlier.place) / (later.t_s - earlier.t_s)
+            unlike = colour_cost(self._white_colour, later.sighting.colour, scan.cloth.colour, speed_mm_s, False)
+            if unlike < WORST_COLOUR or later.t_s - earlier.t_s > _HIDDEN_S:
+                return unlike < WORST_COLOUR
+        return True
 
     def _is_rolling_free(self, stray: Track, scan: Scan) -> bool:
         young = stray.seen_s == scan.t_s and not stray.resting and len(stray.samples) > 2 and stray.last.score > 0.5
@@ -110,6 +128,10 @@ class Play:
             return fate.state is State.AWAITED
         passing = self.white.since(max(ball.seen_s, self.strike.t_s))
         return ball is not self.white and any(abs(s.place - ball.place) < 2 * self._pockets.ball_mm for s in passing)
+
+    def _may_yet_be_uncovered(self, ball: Track, t_s: float) -> bool:
+        lately = self.accounts.was_awaited(ball) and t_s - self.accounts.awaited_s[ball] < _UNCOVER_S
+        return lately and t_s - max(ball.seen_s, self.strike.t_s) <= _PATIENCE_S
 
     def _correct_ids(self, scan: Scan, examiner: Examiner, is_break: bool) -> None:
         moved = [ball for ball in self.stood if ball.look is None]
