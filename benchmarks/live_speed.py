@@ -30,6 +30,7 @@ from vision_ref.camera.files import save_calibration
 from vision_ref.domain.events import EventKind
 from vision_ref.sim.clips import Clip
 from vision_ref.sim.games import pub_frame
+from vision_ref.store.clips import ClipStore
 
 _MODES = (((1280, 720), 60), ((1920, 1080), 30))
 # Enough for a 95th percentile. With this seed they include the break and a wrong ball.
@@ -86,7 +87,8 @@ def _measure(clip: Clip, video: Path, folder: Path) -> str:
             os.close(device)
     os.close(board)
     kept_up = f"{health['dropped_frames']} of {health['frames'] + health['dropped_frames']} frames dropped"
-    return f"{kept_up}; idle {idle:.0%} of a core; peak {peak_mb} MB; {_delays(clip, heard)}"
+    replay = f"replay ready after at most {_slowest_replay_s(clip, ClipStore(folder / 'data'), heard):.2f} s"
+    return f"{kept_up}; idle {idle:.0%} of a core; peak {peak_mb} MB; {_delays(clip, heard)}; {replay}"
 
 
 def _send(video: Path, server: socket.socket, ready: threading.Event, heard: Timeline) -> None:
@@ -136,6 +138,15 @@ def _watch_board(board: int, heard: Timeline) -> None:
                 heard.lamps_s += [heard.now_s()] * (lamps != lit)
                 lit = lamps
             heard.buzzes_s += [heard.now_s()] * bool(re.search(r"\$SOUND .* FOUL", text))
+
+
+def _slowest_replay_s(clip: Clip, store: ClipStore, heard: Timeline) -> float:
+    """A clip can be played once it has been renamed into place, which is the last change to its file."""
+    origin_s = time.time() - heard.now_s()
+    ready_s = sorted(store.video_path(one.match, one.shot).stat().st_ctime - origin_s for one in store.stored())
+    if len(ready_s) != _SHOTS:
+        return math.inf
+    return max(t_s - shot.end_s for t_s, shot in zip(ready_s, clip.shots, strict=False))
 
 
 def _delays(clip: Clip, heard: Timeline) -> str:

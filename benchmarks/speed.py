@@ -17,7 +17,6 @@ import cv2
 import onnxruntime
 
 from benchmarks import live_speed
-from benchmarks.replay_ready import replay_delays_s
 from vision_ref.detect.training.offline import load_ultralytics
 from vision_ref.sim.games import demo_frame
 
@@ -99,7 +98,6 @@ def main(arguments: list[str]) -> None:
         report_offline(Path(arguments[0]), arguments[1:], folder)
     for line in live_speed.report():
         print(line, flush=True)
-    print(f"Replay ready after at most {max(replay_delays_s()):.2f} s")
 
 
 if __name__ == "__main__":
