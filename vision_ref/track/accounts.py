@@ -1,25 +1,21 @@
 """Reconciling a shot's balls with what else was seen: strays at rest, strays that fell into pockets, and phantoms."""
 
-import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from vision_ref.domain.balls import CUE
-from vision_ref.track.fates import Fate, State, fate_of
+from vision_ref.track.fates import State, fate_of
 from vision_ref.track.follower import BOUNCE_OUT_S, Follower
 from vision_ref.track.ledger import Examiner, Ledger
 from vision_ref.track.pockets import Pockets
 from vision_ref.track.scans import Scan
 from vision_ref.track.stock import find_newcomers
 from vision_ref.track.tracks import Track
+from vision_ref.track.whereabouts import REACH, Whereabouts
 
 # The most that a stray may differ from a lost ball and be taken for it: in looks at rest, and in colour at speed.
 _UNLIKE, _OTHER_COLOUR = 6.0, 4.0
 _SUNK_SCORE = 0.5
-# In diameters: the most that half hiding shifts a ball, how near another must pass to hit it, and an arm's cover.
-_WAVER, _REACH, _HIDDEN_REACH = 0.2, 1.5, 8.0
-_HIDDEN_S = 0.15
-_IN_SIGHT_MM_S = 700.0
 
 
 @dataclass
@@ -31,23 +27,9 @@ class Accounts:
     ledger: Ledger
     pockets: Pockets
     _sunk: dict[Track, None] = field(default_factory=dict)
-    # When each lost ball was last being waited for, under an arm.
-    awaited_s: dict[Track, float] = field(default_factory=dict)
 
-    def fate(self, ball: Track, scan: Scan) -> Fate:
-        """What the picture says, less what the rest of the shot makes unlikely."""
-        fate = fate_of(ball, scan, self.pockets)
-        if fate.state in (State.POTTED, State.MISSING) and self._only_faded(ball, fate, scan):
-            return Fate(State.COVERED, self.at_strike.t_s, self.stood[ball])
-        slow = fate.state is State.POTTED and ball.pace_mm_s < _IN_SIGHT_MM_S
-        if slow and not (self.pockets.swallowed(ball) or self.was_awaited(ball)):
-            # It should have been seen as far as the lip. A sleeve of the cloth's colour may be over it.
-            return replace(fate, sure=False)
-        return fate
-
-    def was_awaited(self, ball: Track) -> bool:
-        """And has not been seen since."""
-        return self.awaited_s.get(ball, -math.inf) > ball.seen_s
+    def __post_init__(self) -> None:
+        self.whereabouts = Whereabouts(self.stood, self.at_strike.t_s, self.pockets)
 
     def note_strays(self) -> None:
         """A ball too fast to follow may still show for a frame or two as it reaches a pocket."""
@@ -82,28 +64,7 @@ class Accounts:
     def _was_reached(self, ball: Track) -> bool:
         runs = [other.since(self.at_strike.t_s) for other in self.stood if other.proven or other.id == CUE]
         steps = [(a.place, b.place) for run in runs for a, b in pairwise(run) if a.t_s < ball.rested_until_s + 0.3]
-        return any(a != b and abs(a - self.stood[ball]) < _REACH * self.pockets.ball_mm + abs(b - a) for a, b in steps)
-
-    def _only_faded(self, ball: Track, fate: Fate, scan: Scan) -> bool:
-        """A ball that goes out of sight where it stood, with nothing to move it, is under a hand or was a glint."""
-        stood = self.stood[ball]
-        if ball.id == CUE or abs(ball.place - stood) > _WAVER * scan.ball_mm:
-            return False
-        # A hanging ball may drop by itself. Beyond the cushions' line there is no cloth to tell by.
-        dropped = fate.pocket and self.pockets.inset_mm(stood) > 0 and scan.hiding(stood) < 0.4
-        return not dropped and not self._may_have_been_hit(ball, scan)
-
-    def _may_have_been_hit(self, ball: Track, scan: Scan) -> bool:
-        stood = self.stood[ball]
-        for other in self.stood.keys() - {ball}:
-            run = [(sample.t_s, sample.place) for sample in other.since(self.at_strike.t_s)]
-            run.append((scan.t_s, fate_of(other, scan, self.pockets).place))
-            for (from_s, start), (to_s, end) in pairwise(run):
-                reach_mm = scan.ball_mm * (_HIDDEN_REACH if to_s - from_s > _HIDDEN_S else _REACH) + abs(end - start)
-                moving = abs(end - start) > other.noise_mm or from_s > other.rested_until_s
-                if moving and to_s > ball.seen_s - 2 * _HIDDEN_S and abs(start - stood) < reach_mm:
-                    return True
-        return False
+        return any(a != b and abs(a - self.stood[ball]) < REACH * self.pockets.ball_mm + abs(b - a) for a, b in steps)
 
     def _place(self, stray: Track, scan: Scan) -> None:
         """A ball at rest that no track claims is a lost one, or was under the player from the start."""
@@ -123,8 +84,8 @@ class Accounts:
         return any(abs(fate_of(ball, scan, self.pockets).place - stray.place) < 4 * scan.ball_mm for ball in lost)
 
     def _may_be(self, ball: Track, stray: Track, scan: Scan) -> bool:
-        fate = self.fate(ball, scan)
-        if fate.state is State.POTTED and fate.sure and not self.was_awaited(ball):
+        fate = self.whereabouts.fate(ball, scan)
+        if fate.state is State.POTTED and fate.sure and not self.whereabouts.was_awaited(ball):
             # Later than this, it is a hand that has brought the ball back.
             return fate.t_s - 0.3 < stray.born_s < fate.t_s + BOUNCE_OUT_S
         return ball.seen_s < scan.t_s and fate.state is not State.COVERED

@@ -41,7 +41,7 @@ class Play:
     def __post_init__(self) -> None:
         self.stood, self._pockets, self._ledger = self.accounts.stood, self.accounts.pockets, self.accounts.ledger
         self.white = next(ball for ball in self.stood if ball.id == CUE)
-        self._white_colour = self.white.colour
+        self._whereabouts, self._white_colour = self.accounts.whereabouts, self.white.colour
 
     def has_moved(self, ball: Track) -> bool:
         return abs(ball.steady_place - self.stood[ball]) > 2 * ball.noise_mm or not ball.resting
@@ -51,11 +51,11 @@ class Play:
             return True
         self.accounts.note_strays()
         self.accounts.drop_phantoms(scan)
-        lost = {ball: self.accounts.fate(ball, scan) for ball in self.stood if ball.seen_s < scan.t_s}
-        self.accounts.awaited_s |= {ball: scan.t_s for ball, fate in lost.items() if self._is_awaited(ball, fate)}
+        lost = {ball: self._whereabouts.fate(ball, scan) for ball in self.stood if ball.seen_s < scan.t_s}
+        self._whereabouts.awaited_s |= {ball: scan.t_s for ball, fate in lost.items() if self._is_awaited(ball, fate)}
         if any(not (ball in lost or ball.resting) and self._pockets.left_at(ball) is None for ball in self.stood):
             return False
-        fates = [lost.get(ball) or self.accounts.fate(ball, scan) for ball in self.stood]
+        fates = [lost.get(ball) or self._whereabouts.fate(ball, scan) for ball in self.stood]
         if any(fate.state is State.ROLLING for fate in fates):
             return False
         absent = any(fate.state not in (State.RESTING, State.COVERED) for fate in fates)
@@ -73,7 +73,7 @@ class Play:
 
     def close(self, scan: Scan, examiner: Examiner) -> Shot:
         for ball in self.stood:
-            if self.has_moved(ball) or self.accounts.fate(ball, scan).state not in (State.RESTING, State.COVERED):
+            if self.has_moved(ball) or self._whereabouts.fate(ball, scan).state not in (State.RESTING, State.COVERED):
                 self._ledger.turn_page(ball)
         strangers = self.accounts.settle(scan, examiner)
         draft = self._so_far(scan)
@@ -103,7 +103,7 @@ class Play:
 
     def _last_word(self, ball: Track, scan: Scan) -> Fate:
         """There is no more time to see whether a falling ball bounces out."""
-        fate, pocket = self.accounts.fate(ball, scan), self._pockets.swallowed(ball)
+        fate, pocket = self._whereabouts.fate(ball, scan), self._pockets.swallowed(ball)
         falling = ball.seen_s < scan.t_s - 0.1 or self._pockets.left_at(ball) is not None
         if fate.state is State.ROLLING and pocket and falling:
             fate = Fate(State.POTTED, ball.seen_s, ball.place, pocket)
@@ -130,7 +130,7 @@ class Play:
         return ball is not self.white and any(abs(s.place - ball.place) < 2 * self._pockets.ball_mm for s in passing)
 
     def _may_yet_be_uncovered(self, ball: Track, t_s: float) -> bool:
-        lately = self.accounts.was_awaited(ball) and t_s - self.accounts.awaited_s[ball] < _UNCOVER_S
+        lately = self._whereabouts.was_awaited(ball) and t_s - self._whereabouts.awaited_s[ball] < _UNCOVER_S
         return lately and t_s - max(ball.seen_s, self.strike.t_s) <= _PATIENCE_S
 
     def _correct_ids(self, scan: Scan, examiner: Examiner, is_break: bool) -> None:

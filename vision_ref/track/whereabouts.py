@@ -1,0 +1,62 @@
+"""Each ball's fate in the light of the whole shot: what came near it, and whether an arm has lain over its way."""
+
+import math
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from vision_ref.domain.balls import CUE
+from vision_ref.track.fates import Fate, State, fate_of
+from vision_ref.track.pockets import Pockets
+from vision_ref.track.scans import Scan
+from vision_ref.track.tracks import Track
+
+# In diameters: the most that half hiding shifts a ball, how near another must pass to hit it, and an arm's cover.
+_WAVER, REACH, _HIDDEN_REACH = 0.2, 1.5, 8.0
+_HIDDEN_S = 0.15
+# A slower ball is seen in every frame unless something covers it.
+_IN_SIGHT_MM_S = 700.0
+
+
+@dataclass
+class Whereabouts:
+    stood: dict[Track, complex]
+    strike_s: float
+    pockets: Pockets
+    # When each lost ball was last being waited for, under an arm.
+    awaited_s: dict[Track, float] = field(default_factory=dict)
+
+    def fate(self, ball: Track, scan: Scan) -> Fate:
+        """What the picture says, less what the rest of the shot makes unlikely."""
+        fate = fate_of(ball, scan, self.pockets)
+        if fate.state in (State.POTTED, State.MISSING) and self._only_faded(ball, fate, scan):
+            return Fate(State.COVERED, self.strike_s, self.stood[ball])
+        slow = fate.state is State.POTTED and ball.pace_mm_s < _IN_SIGHT_MM_S
+        if slow and not (self.pockets.swallowed(ball) or self.was_awaited(ball)):
+            # It should have been seen as far as the lip. A sleeve of the cloth's colour may be over it.
+            return replace(fate, sure=False)
+        return fate
+
+    def was_awaited(self, ball: Track) -> bool:
+        """And has not been seen since."""
+        return self.awaited_s.get(ball, -math.inf) > ball.seen_s
+
+    def _only_faded(self, ball: Track, fate: Fate, scan: Scan) -> bool:
+        """A ball that goes out of sight where it stood, with nothing to move it, is under a hand or was a glint."""
+        stood = self.stood[ball]
+        if ball.id == CUE or abs(ball.place - stood) > _WAVER * scan.ball_mm:
+            return False
+        # A hanging ball may drop by itself. Beyond the cushions' line there is no cloth to tell by.
+        dropped = fate.pocket and self.pockets.inset_mm(stood) > 0 and scan.hiding(stood) < 0.4
+        return not dropped and not self._may_have_been_hit(ball, scan)
+
+    def _may_have_been_hit(self, ball: Track, scan: Scan) -> bool:
+        stood = self.stood[ball]
+        for other in self.stood.keys() - {ball}:
+            run = [(sample.t_s, sample.place) for sample in other.since(self.strike_s)]
+            run.append((scan.t_s, fate_of(other, scan, self.pockets).place))
+            for (from_s, start), (to_s, end) in pairwise(run):
+                reach_mm = scan.ball_mm * (_HIDDEN_REACH if to_s - from_s > _HIDDEN_S else REACH) + abs(end - start)
+                moving = abs(end - start) > other.noise_mm or from_s > other.rested_until_s
+                if moving and to_s > ball.seen_s - 2 * _HIDDEN_S and abs(start - stood) < reach_mm:
+                    return True
+        return False
