@@ -8,7 +8,9 @@ import math
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
 
 import cv2
 
@@ -22,6 +24,8 @@ from vision_ref.sim.cases import case_script
 from vision_ref.sim.clips import film
 from vision_ref.sim.kit import AMERICAN, ENGLISH
 from vision_ref.video.memory import keep_freed_buffers
+
+Reading = TypeVar("Reading")
 
 # Far more close calls than real play has: three shots in ten.
 _MIX = ("play", "split", "play", "graze", "play", "kick", "play", "near-miss", "play", "miss", "play")
@@ -44,15 +48,19 @@ def call(seed: int) -> tuple[str, str]:
     return case, "right" if meant == truth.first_hit.ball else "wrong"
 
 
-def use_one_thread() -> None:
+def _one_thread() -> None:
     cv2.setNumThreads(1)
     keep_freed_buffers()
 
 
+def on_every_core(read: Callable[[int], Reading], seeds: range) -> list[Reading]:
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), initializer=_one_thread) as pool:
+        return list(pool.map(read, seeds, chunksize=10))
+
+
 def main(count: int = 1000, first_seed: int = 0) -> None:
     seeds = range(first_seed, first_seed + count)
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), initializer=use_one_thread) as pool:
-        calls = list(pool.map(call, seeds, chunksize=10))
+    calls = on_every_core(call, seeds)
     for case in dict.fromkeys(_MIX):
         print(f"{case:<10}", dict(Counter(outcome for kind, outcome in calls if kind == case)))
     totals = Counter(outcome for _, outcome in calls)

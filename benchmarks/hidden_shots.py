@@ -1,11 +1,9 @@
 """How shots are read when an arm hides what matters: `python -m benchmarks.hidden_shots [SHOTS] [FIRST_SEED]`."""
 
-import os
 import sys
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.first_hits import use_one_thread
+from benchmarks.first_hits import on_every_core
 from tests.support.arms import hidden_shot, reading
 
 
@@ -15,8 +13,7 @@ def _read(seed: int) -> str:
 
 def main(count: int = 400, first_seed: int = 1000) -> None:
     seeds = range(first_seed, first_seed + count)
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), initializer=use_one_thread) as pool:
-        readings = dict(zip(seeds, pool.map(_read, seeds, chunksize=5), strict=True))
+    readings = dict(zip(seeds, on_every_core(_read, seeds), strict=True))
     print(f"Of {count} shots under an arm:", dict(Counter(readings.values())))
     for fault in ("wrong", "miscounted"):
         print(f"Seeds {fault}:", [seed for seed in seeds if readings[seed] == fault])

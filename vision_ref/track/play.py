@@ -22,7 +22,9 @@ _PATIENCE_S, _LONGEST_S = 10.0, 30.0
 _UNCOVER_S = 0.5
 # How much better another pairing must look before ids are swapped. In a break they often are.
 _SWAP_COST, _BREAK_SWAP_COST = 5.0, 1.5
-_LEAD_IN_S, _HIDDEN_S = 0.15, 0.09
+_LEAD_IN_S = 0.15
+# After a longer gap in its sightings, the white's track may have gone on with another ball.
+_WHITE_GAP_S = 0.09
 # An object ball has been hit once it is this far gone, and shows how after this long.
 _SET_ROLLING_MM, _OPENING_S = 15.0, 0.2
 _EXITS = {State.POTTED: EventKind.POT, State.OFF: EventKind.OFF_TABLE}
@@ -107,14 +109,16 @@ class Play:
         falling = ball.seen_s < scan.t_s - 0.1 or self._pockets.left_at(ball) is not None
         if fate.state is State.ROLLING and pocket and falling:
             fate = Fate(State.POTTED, ball.seen_s, ball.place, pocket)
-        return replace(fate, sure=False) if ball is self.white and not self._was_still_white(scan) else fate
+        if ball is self.white and fate.state in _EXITS and not self._was_still_white(scan):
+            return replace(fate, sure=False)
+        return fate
 
     def _was_still_white(self, scan: Scan) -> bool:
         """Since it was last hidden. What comes out from under an arm may be the ball that the white hit there."""
         for earlier, later in reversed(list(pairwise(self.white.samples))):
             speed_mm_s = abs(later.place - earlier.place) / (later.t_s - earlier.t_s)
             unlike = colour_cost(self._white_colour, later.sighting.colour, scan.cloth.colour, speed_mm_s, False)
-            if unlike < WORST_COLOUR or later.t_s - earlier.t_s > _HIDDEN_S:
+            if unlike < WORST_COLOUR or later.t_s - earlier.t_s > _WHITE_GAP_S:
                 return unlike < WORST_COLOUR
         return True
 
