@@ -179,6 +179,14 @@ def test_a_miss_on_pale_cloth_is_a_shot_though_the_cue_hardly_shows(cloth_bgr):
     assert (shot.first_hit.ball, shot.first_hit.sure) == (None, True)
 
 
+@pytest.mark.parametrize(("gap_mm", "direction"), [(1, -0.6), (12, -2.5), (30, -1.0), (8, -1.5)])
+def test_a_white_played_into_the_cushion_beside_it_is_a_shot_though_it_hits_nothing(gap_mm, direction):
+    script = Script(ENGLISH, {"cue": (500, 24 + gap_mm), "red-1": (1700, 100), "black": (1700, 200)})
+    script.shoot(CueStroke(direction, 1100))
+    (shot,) = shots_in(film(script, size_px=SIZE_PX))
+    assert (shot.first_hit.ball, shot.first_hit.sure) == (None, True)
+
+
 def played_at_a_touching_yellow(top):
     script = Script(ENGLISH, {"cue": (700, 457), "yellow-1": (751, 457), "black": (1400, 200)})
     script.shoot(CueStroke(0, 700, top=top))

@@ -58,6 +58,12 @@ class Cloth:
         along = np.abs(places.real - table.length_mm / 2) < table.length_mm / 2 - inset_mm
         return np.asarray(along & (np.abs(places.imag - table.width_mm / 2) < table.width_mm / 2 - inset_mm))
 
+    def mirrored_in_cushions(self, place: complex) -> list[complex]:
+        """Where a ball that came here off each cushion would have got to without it."""
+        table, inset_mm = self._view.calibration.table, self._view.calibration.ball_mm / 2
+        ends = [complex(2 * x_mm - place.real, place.imag) for x_mm in (inset_mm, table.length_mm - inset_mm)]
+        return ends + [complex(place.real, 2 * y_mm - place.imag) for y_mm in (inset_mm, table.width_mm - inset_mm)]
+
     def _terms(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Floats:
         down, across = rows / self._view.bed.shape[0] - 0.5, columns / self._view.bed.shape[1] - 0.5
         return np.stack([np.ones(len(rows)), down, across, down**2, across**2, down * across], 1)

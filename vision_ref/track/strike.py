@@ -23,6 +23,8 @@ _ADDRESS_S, _FOLLOW_S = 0.6, 0.2
 _CUE_FILLS = 0.5
 # In diameters between centres. A white that stops at a ball so near has hardly been seen to move.
 _BESIDE = 1.4
+# The least share of its speed.
+_KEPT_AT_A_CUSHION = 0.7
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,10 @@ def _strike(white: Track, t_s: float, direction: complex, scans: Sequence[Scan])
     rest = white.rest or white.place
     before = next((scan for scan in reversed(scans) if scan.t_s <= t_s - 0.05), scans[0])
     after = next((scan for scan in scans if scan.t_s > t_s), scans[-1])
-    cued = [_cue_behind(rest, direction, scan) for scan in (before, after)]
     lay_s = white.rested_until_s - white.rested_from_s
+    if any(_cue_behind(rest, way, after) for way in _ways_by_a_cushion(white, after)):
+        return Strike(t_s, lay_s, before.crowding(rest), True)
+    cued = [_cue_behind(rest, direction, scan) for scan in (before, after)]
     if None not in cued:
         return Strike(t_s, lay_s, before.crowding(rest), any(cued))
     # A hand on the rail does not show either, until it follows the white out over the cloth.
@@ -124,6 +128,16 @@ def _strike(white: Track, t_s: float, direction: complex, scans: Sequence[Scan])
     places = {sample.t_s: sample.place for sample in white.since(t_s)}
     following = [scan.crowding(places.get(scan.t_s, rest)) for scan in scans if t_s <= scan.t_s < t_s + _FOLLOW_S]
     return Strike(t_s, lay_s, max([before.crowding(rest), *following]), None)
+
+
+def _ways_by_a_cushion(white: Track, scan: Scan) -> list[complex]:
+    """Played into a cushion close by, the white is on its way back when it is first seen to move."""
+    moves = _moves(white)[:3]
+    if len(moves) < 2 or white.rest is None:
+        return []
+    reach_mm = max(_speeds_mm_s(moves)) / _KEPT_AT_A_CUSHION * (moves[1].t_s - white.rested_until_s)
+    ways = (image - white.rest for image in scan.cloth.mirrored_in_cushions(moves[1].place))
+    return [heading(way) for way in ways if abs(way) < reach_mm]
 
 
 def _cue_behind(rest: complex, direction: complex, scan: Scan) -> bool | None:
