@@ -7,9 +7,9 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
-from vision_ref.app.reporting import Reporting
 from vision_ref.domain.balls import BallSet
 from vision_ref.hall.card_desk import CardDesk
+from vision_ref.hall.reporting import Reporting
 from vision_ref.hall.statistician import Statistician
 from vision_ref.live.outputs import Outputs
 from vision_ref.live.presenter import Presenter
@@ -53,7 +53,7 @@ class ScriptedTable:
         self.presenter = presenter = Presenter(self.referee.session, name, lambda _: None)
         self.cards = CardDesk(data, self.referee)
         self.referee.planned, presenter.card_of = self.cards.after, self.cards.standing
-        self.reporting = stack.enter_context(closing(Reporting(data, self.referee, presenter.push)))
+        self.reporting = stack.enter_context(closing(Reporting(data, self.referee, presenter.push.newest)))
         statistician = stack.enter_context(closing(Statistician(data, self.journal)))
         self.outputs = Outputs(self.referee, [presenter, self.cards, statistician, self.reporting])
         self.outputs.announce()

@@ -3,9 +3,9 @@
 import threading
 from pathlib import Path
 
-from vision_ref.app.telling import say
 from vision_ref.domain.errors import InputError
 from vision_ref.live.loop import CameraLoop
+from vision_ref.live.telling import say
 from vision_ref.referee.service import Referee
 from vision_ref.referee.vision import Status, Vision
 from vision_ref.replay.uploads.desk import UploadDesk

@@ -14,7 +14,6 @@ from vision_ref.analysis.hand_held import Gimbal
 from vision_ref.analysis.setup import Setup
 from vision_ref.app.reviewing import review_until
 from vision_ref.app.serving import serve_pages
-from vision_ref.app.telling import say
 from vision_ref.camera.files import default_calibration_path, load_calibration
 from vision_ref.dataset.collector import Collector
 from vision_ref.dataset.match_collector import Collecting
@@ -30,6 +29,7 @@ from vision_ref.live.outputs import Outputs
 from vision_ref.live.rig import Rig, camera_feed
 from vision_ref.live.settings_desk import SettingsDesk
 from vision_ref.live.setup_desk import SetupDesk
+from vision_ref.live.telling import say
 from vision_ref.referee.listener import Listener
 from vision_ref.referee.resuming import place_in_recording
 from vision_ref.referee.service import Referee

@@ -9,12 +9,11 @@ from pathlib import Path
 
 from fastapi import APIRouter
 
-from vision_ref.app.reporting import Reporting
-from vision_ref.app.telling import say, secret_hint
 from vision_ref.board.link import BoardLink, BoardStatus
 from vision_ref.board.signals import Button
 from vision_ref.domain.errors import InputError
 from vision_ref.hall.card_desk import CardDesk
+from vision_ref.hall.reporting import Reporting
 from vision_ref.live.board_desk import BoardDesk
 from vision_ref.live.buttons import command_for
 from vision_ref.live.console_desk import ConsoleDesk
@@ -22,6 +21,7 @@ from vision_ref.live.loop import CameraLoop
 from vision_ref.live.outputs import Outputs
 from vision_ref.live.presenter import Presenter
 from vision_ref.live.settings_desk import SettingsDesk
+from vision_ref.live.telling import say, secret_hint
 from vision_ref.referee.service import Referee
 from vision_ref.store.secrets import cookie_key, folder_pin
 from vision_ref.store.settings import Settings
@@ -59,7 +59,7 @@ def serve_pages(
         presenter, partial(BoardLink, on_press=partial(_on_press, referee, outputs), on_status=_on_board_status)
     )
 
-    reporting = Reporting(data, referee, presenter.push)
+    reporting = Reporting(data, referee, presenter.push.newest)
 
     def follow(old: Settings, new: Settings) -> None:
         presenter.table_name, presenter.speaks = new.name, new.speak

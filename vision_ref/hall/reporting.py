@@ -1,11 +1,10 @@
 """A table's reporter, kept in step with its settings."""
 
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from vision_ref.hall.reporter import Reporter
-from vision_ref.live.push import Push
 from vision_ref.referee.listener import Listener
 from vision_ref.referee.news import Snapshot
 from vision_ref.referee.service import Referee
@@ -13,8 +12,8 @@ from vision_ref.store.settings import Settings
 
 
 class Reporting(Listener):
-    def __init__(self, data: Path, referee: Referee, push: Push) -> None:
-        self._data, self._referee, self._push = data, referee, push
+    def __init__(self, data: Path, referee: Referee, newest: Callable[[str], str | None]) -> None:
+        self._data, self._referee, self._newest = data, referee, newest
         self._reporter: Reporter | None = None
         self._joined: object = None
 
@@ -25,7 +24,7 @@ class Reporting(Listener):
             if old:
                 old.close(leaving=True)
             if broker:
-                self._reporter = Reporter(broker, name, url, self._data, self._referee, self._push.newest)
+                self._reporter = Reporter(broker, name, url, self._data, self._referee, self._newest)
 
     def on_state(self, snapshot: Snapshot, notices: Sequence[str]) -> None:
         if reporter := self._reporter:
