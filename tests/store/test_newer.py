@@ -8,11 +8,12 @@ from contextlib import closing
 import pytest
 
 from benchmarks.scripted_table import ScriptedTable
-from tests.store.newer.make import HERE, boards, players
+from tests.store.newer.make import HERE, boards, listed, players
 from tests.store.test_released import as_json, differences, stored_entries
 from tests.video.test_cameras import Webcam
 from vision_ref.domain.events import EventKind
 from vision_ref.hall import figure_book
+from vision_ref.referee import sheets
 from vision_ref.shots.interpret import interpret
 from vision_ref.sim.clips import case_clip
 from vision_ref.store.backup import restore_backup
@@ -50,6 +51,13 @@ def test_the_cache_of_figures_is_used(data, monkeypatch):
     shutil.copy(HERE / "statistics.sqlite3", data)
     monkeypatch.delattr(figure_book, "_worked_out")
     assert differences(ANSWERS["players"], as_json(players(data))) == []
+
+
+def test_the_cache_of_headings_is_used(data, monkeypatch):
+    worked_out = as_json(listed(data))
+    shutil.copy(HERE / "headings.json", data)
+    monkeypatch.delattr(sheets, "_listed")
+    assert listed(data) == worked_out != []
 
 
 def test_a_record_that_waited_out_a_full_disk(data):

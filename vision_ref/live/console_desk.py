@@ -14,7 +14,7 @@ from vision_ref.live.scoreboard import state_document
 from vision_ref.referee.catalogue import games_document
 from vision_ref.referee.news import Snapshot
 from vision_ref.referee.service import Referee
-from vision_ref.referee.sheets import export, match_list
+from vision_ref.referee.sheets import cached_match_list, export
 from vision_ref.referee.vision import Status, Vision
 from vision_ref.store.journal import Record
 
@@ -36,7 +36,7 @@ class ConsoleDesk:
         return record
 
     def matches(self) -> list[Document]:
-        return match_list(self.referee.journal, _MATCHES_LISTED)
+        return cached_match_list(self.data, self.referee.journal, _MATCHES_LISTED)
 
     def games(self) -> list[Document]:
         return games_document(self.referee.own_balls)

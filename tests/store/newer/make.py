@@ -15,6 +15,7 @@ from tests.video.test_cameras import Webcam
 from vision_ref.domain.observations import Racked, Unseen
 from vision_ref.hall.statistics import statistics
 from vision_ref.referee.session import Session
+from vision_ref.referee.sheets import cached_match_list
 from vision_ref.sim.clips import case_clip
 from vision_ref.sim.games import pub_frame
 from vision_ref.store.cards import Card
@@ -55,6 +56,11 @@ def boards(data):
         return {str(match.id): Session.load(journal, match.id).board for match in journal.matches()}
 
 
+def listed(data):
+    with Journal(data, read_only=True) as journal:
+        return cached_match_list(data, journal, 20)
+
+
 def players(data):
     """Without their form, whose days depend on the time zone."""
     return [player | {"form": None} for player in statistics(data)["players"]]
@@ -72,7 +78,8 @@ def make_table_and_hall(scratch):
     command("backup", scratch / "backup.zip", "--data", data)
     answers = {"boards": boards(data), "players": players(data), "hall": players(club.data)}
     (HERE / "answers.json.gz").write_bytes(gzip.compress(json.dumps(answers).encode()))
-    for file in scratch / "backup.zip", data / "statistics.sqlite3":
+    listed(data)
+    for file in scratch / "backup.zip", data / "statistics.sqlite3", data / "headings.json":
         shutil.copy(file, HERE)
     (HERE / "hall.sqlite3.gz").write_bytes(gzip.compress((club.data / "hall.sqlite3").read_bytes()))
 
