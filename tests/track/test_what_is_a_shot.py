@@ -187,6 +187,23 @@ def test_a_white_played_into_the_cushion_beside_it_is_a_shot_though_it_hits_noth
     assert (shot.first_hit.ball, shot.first_hit.sure) == (None, True)
 
 
+@pytest.mark.parametrize("late_s", [0.12, 0.3, 0.8])
+def test_a_shot_that_was_under_way_in_the_first_picture_is_unseen(late_s):
+    script = Script(ENGLISH, LAYOUT | {"red-1": (520, 500), "yellow-1": (1300, 330)})
+    script.shoot(CueStroke(0, 1800))
+    clip = film(script, size_px=SIZE_PX)
+    seen = watch(clip, clip.frames(clip.shots[0].start_s + late_s))
+    assert only(Unseen, seen) and not only(Shot | Contacted, seen)
+
+
+def test_a_shot_that_is_struck_just_after_the_first_picture_is_read():
+    script = Script(ENGLISH, LAYOUT)
+    script.shoot(CueStroke(0, 1800))
+    clip = film(script, size_px=SIZE_PX)
+    (shot,) = shots_in(clip, clip.frames(clip.shots[0].start_s - 0.12))
+    assert shot.first_hit.ball == "red-1"
+
+
 def played_at_a_touching_yellow(top):
     script = Script(ENGLISH, {"cue": (700, 457), "yellow-1": (751, 457), "black": (1400, 200)})
     script.shoot(CueStroke(0, 700, top=top))

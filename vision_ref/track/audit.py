@@ -14,6 +14,7 @@ from vision_ref.track.sight import Eyesight
 
 MISSED = "The balls moved, and no stroke was seen."
 WHITE_MOVED = "The white moved, and no stroke was seen."
+UNDER_WAY = "The balls were already moving when they came into view."
 
 # Well over the error of two measurements by a camera that was knocked in between, and under a ball's radius.
 _MOVED_MM = 20.0

@@ -18,7 +18,7 @@ _LEAST_TRAVEL_MM = 20.0
 _ROLL_UP_SHARE = 0.5
 # A cue covers a sixteenth or two of the ring around a ball; a hand covers more.
 _FREE_CROWDING = 0.13
-_ADDRESS_S, _FOLLOW_S = 0.6, 0.2
+_ADDRESS_S, _FOLLOW_S, _SEEN_LYING_S = 0.6, 0.2, 0.1
 # A cue fills about this share of a coarse cell.
 _CUE_FILLS = 0.5
 # In diameters between centres. A white that stops at a ball so near has hardly been seen to move.
@@ -80,6 +80,11 @@ def _roll_up(white: Track, moves: list[Sample], others: Sequence[Track], scans: 
         return None
     strike = _strike(white, _departure_s(white, moves), heading(white.place - rest), scans)
     return strike if strike.is_by_a_cue else None
+
+
+def was_already_rolling(white: Track, strike: Strike) -> bool:
+    """Balls are taken to rest in the first picture. A white that leaves at once did so only if a cue is on it."""
+    return white.rested_until_s - white.born_s < _SEEN_LYING_S and not (strike.cued and strike.crowding)
 
 
 def was_knocked(white: Track, others: Sequence[Track], t_s: float, ball_mm: float) -> bool:

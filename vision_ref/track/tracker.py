@@ -12,7 +12,7 @@ from vision_ref.domain.evidence import Blind, Evidence
 from vision_ref.domain.observations import Expectation, Observation, Racked, Settled
 from vision_ref.domain.shots import Concern, ConcernKind, Shot
 from vision_ref.track.accounts import Accounts
-from vision_ref.track.audit import MISSED, Audit
+from vision_ref.track.audit import MISSED, UNDER_WAY, Audit
 from vision_ref.track.follower import Follower
 from vision_ref.track.foreshortening import Foreshortening
 from vision_ref.track.ledger import Examiner, Ledger, Namer
@@ -23,7 +23,7 @@ from vision_ref.track.rack import rack_centre_share
 from vision_ref.track.scans import Scan
 from vision_ref.track.sight import LONGEST_BLIND_S
 from vision_ref.track.stock import Stock
-from vision_ref.track.strike import DECIDE_S, find_strike, has_rolled, lay_beside, was_knocked
+from vision_ref.track.strike import DECIDE_S, find_strike, has_rolled, lay_beside, was_already_rolling, was_knocked
 from vision_ref.track.tracks import Track
 
 _HISTORY_S = 2 * DECIDE_S + LONGEST_BLIND_S
@@ -161,6 +161,9 @@ class Tracker:
         if was_knocked(white, others if self._play else rolled, strike.t_s, scan.ball_mm):
             return []
         if not self._play and strike.t_s < self._closed_s - 0.3:
+            return []
+        if was_already_rolling(white, strike):
+            self._audit.give_up(white.born_s, UNDER_WAY)
             return []
         if self._white_left_at and abs(white.rest - self._white_left_at) < self._pockets.ball_mm / 2:
             strike = replace(strike, lay_s=strike.t_s - self._closed_s + white.rested_until_s - white.rested_from_s)
