@@ -11,6 +11,7 @@ from vision_ref.domain.undo import Stacks, stacks
 from vision_ref.referee.catalogue import restore_scoring, stored_terms
 from vision_ref.referee.commands import Terms
 from vision_ref.referee.scoring import Scoring
+from vision_ref.referee.table_scoring import TableScoring
 from vision_ref.rules.clocks import Clock
 from vision_ref.store.journal import Journal, Record
 from vision_ref.store.schema.entries import (
@@ -105,11 +106,13 @@ class Session:
         agreed = journal.match(match_id).terms
         if agreed.get("format") != _FORMAT:
             raise InputError(f"Match {match_id} was stored by a newer vision-ref: upgrade to read it.")
-        records = tuple(map(_without_paths, journal.each_record(match_id)))
-        return cls(match_id, agreed, restore_scoring(agreed, [record.entry for record in records]), records)._renamed()
+        records = tuple(map(_without_shot, journal.each_record(match_id)))
+        scoring = restore_scoring(agreed, [record.entry for record in records])
+        return cls(match_id, agreed, scoring, tuple(_without_step(record, scoring) for record in records))._renamed()
 
     def then(self, record: Record, scoring: Scoring) -> Self:
-        after = replace(self, id=record.match, scoring=scoring, records=(*self.records, _without_paths(record)))
+        records = *self.records, _without_step(_without_shot(record), scoring)
+        after = replace(self, id=record.match, scoring=scoring, records=records)
         return after._renamed() if record.entry.kind in ("rename", "undo", "redo") else after
 
     def _renamed(self) -> Self:
@@ -239,8 +242,15 @@ def _by_target(records: Iterable[Record]) -> dict[int, list[Record]]:
     return about
 
 
-def _without_paths(record: Record) -> Record:
-    """Paths are most of a record's size, and only a replay wants them."""
-    if not isinstance(record.entry, ShotEntry):
-        return record
-    return replace(record, entry=record.entry.model_copy(update={"shot": record.entry.shot | {"paths": {}}}))
+def _without_shot(record: Record) -> Record:
+    """It is most of a record's size, and only a replay or a sheet wants it."""
+    return _emptied(record, "shot") if isinstance(record.entry, ShotEntry) else record
+
+
+def _without_step(record: Record, scoring: Scoring) -> Record:
+    """A game on the table holds its own steps, in a third of the memory that their documents take."""
+    return _emptied(record, "step") if record.entry.step and isinstance(scoring, TableScoring) else record
+
+
+def _emptied(record: Record, field: str) -> Record:
+    return replace(record, entry=record.entry.model_copy(update={field: {}}))

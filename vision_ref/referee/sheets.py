@@ -39,7 +39,7 @@ def sheet_document(journal: Journal, match_id: int) -> Document:
         "players": session.scoring.players(),
         "shots": session.scoring.rows(),
         "trial": trial_report(session) if session.terms.trial else None,
-        "journal": list(map(_journal_line, session.records)),
+        "journal": list(map(_journal_line, journal.each_record(match_id))),
     }
 
 
@@ -124,8 +124,10 @@ def _score(by_side: list[int], first: int = 0) -> str:
 
 
 def _journal_line(record: Record) -> Document:
-    """The entry without the score's own workings."""
+    """The entry without the score's own workings, or the balls' paths."""
     told = {name: value for name, value in record.entry.document().items() if name not in ("step", "call", "counts")}
+    if "shot" in told:
+        told["shot"]["paths"] = {}
     return {"id": record.id, "at": record.at, **told, "ruling": record.ruling}
 
 

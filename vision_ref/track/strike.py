@@ -18,7 +18,9 @@ _LEAST_TRAVEL_MM = 20.0
 _ROLL_UP_SHARE = 0.5
 # A cue covers a sixteenth or two of the ring around a ball; a hand covers more.
 _FREE_CROWDING = 0.13
-_ADDRESS_S, _FOLLOW_S, _SEEN_LYING_S = 0.6, 0.2, 0.1
+_ADDRESS_S, _FOLLOW_S = 0.6, 0.2
+# A ball that stays within the noise for this long is slower than the softest stroke.
+_SEEN_LYING_S = 0.03
 # A cue fills about this share of a coarse cell.
 _CUE_FILLS = 0.5
 # In diameters between centres. A white that stops at a ball so near has hardly been seen to move.
