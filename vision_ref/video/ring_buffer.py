@@ -18,10 +18,11 @@ _KEY_INTERVAL_S = 1.0
 _LONGEST_S = 60.0
 _LARGEST_BYTES = 32 << 20
 # `zerolatency` gives each packet out at once. Without deblocking, the fastest preset draws squares on the balls.
+# A fixed quantiser spares the analysis that a rate factor needs, and this one leaves a still table's noise uncoded.
 _OPTIONS = {
     "preset": "ultrafast",
     "tune": "zerolatency",
-    "crf": "21",
+    "qp": "25",
     "forced-idr": "1",
     "x264-params": "deblock=0,0:keyint=infinite",
 }
@@ -72,7 +73,7 @@ class RingBuffer:
         self._size_px = size_px
         self._encoder = av.CodecContext.create("libx264", "w")
         configure_h264(self._encoder, size_px, _OPTIONS)
-        # Only sets the level and the rate control's scale: the stamps are the truth.
+        # Only sets the level: the stamps are the truth.
         self._encoder.framerate = Fraction(30)
         self._runs: deque[list[_Packet]] = deque()
         self._bytes = 0

@@ -6,6 +6,8 @@ only if a shot follows so soon that its clip needs them.
 """
 
 import math
+import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -28,6 +30,7 @@ _NOTICE_S, _DECIDE_S = 0.25, 1.5
 # What may wait to be cropped, and to be encoded. Past the softer limit, frames wait at half size rather than be lost.
 _WAITING_BYTES = 30 << 20
 _HELD_BYTES, _HELD_SHARP_BYTES = 50 << 20, 30 << 20
+_NICENESS = 8
 
 
 class _Halved(NamedTuple):
@@ -35,11 +38,17 @@ class _Halved(NamedTuple):
     planes: Image
 
 
+def _give_way() -> None:
+    """On a busy computer a replay can wait, and a ruling cannot. Only Linux gives a thread a priority of its own."""
+    if sys.platform == "linux":
+        os.nice(_NICENESS)
+
+
 class _Stage:
     """One thread, and a limit on the bytes that wait for it."""
 
     def __init__(self, name: str, limit_bytes: int) -> None:
-        self.pool = ThreadPoolExecutor(1, name)
+        self.pool = ThreadPoolExecutor(1, name, _give_way)
         self.error: BaseException | None = None
         self._limit_bytes = limit_bytes
         self.waiting_bytes = 0
