@@ -16,6 +16,7 @@ _STEP_MM, _STRAIGHT = 4.0, 0.93
 _STOPPED_S = 0.5
 # A slowdown of two cannot be told from a fast cloth.
 _LEAST_TOLD = 2.6
+_ENOUGH_STOPS = 15
 
 
 class Pace:
@@ -23,7 +24,7 @@ class Pace:
 
     def __init__(self) -> None:
         self._trails: dict[str, deque[tuple[float, complex]]] = defaultdict(lambda: deque(maxlen=60))
-        self._slowdowns: deque[float] = deque(maxlen=99)
+        self._slowdowns: list[float] = []
         self._timed: dict[str, float | None] = {}
 
     @property
@@ -33,6 +34,10 @@ class Pace:
     @property
     def moved(self) -> bool:
         return any(abs(trail[-1][1] - trail[0][1]) > _NEAR_MM for trail in self._trails.values())
+
+    @property
+    def has_seen_enough(self) -> bool:
+        return len(self._slowdowns) >= _ENOUGH_STOPS
 
     @property
     def slowed(self) -> int | None:

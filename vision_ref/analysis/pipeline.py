@@ -27,7 +27,7 @@ from vision_ref.video.spacing import Spacing
 
 # Looking for a table is slow, so a picture without one is tried again only this often.
 _SEARCH_EVERY_S = 1.0
-_CHECK_EVERY_S, _RECHECK_S = 3.0, 0.5
+_CHECK_EVERY_S, _RECHECK_S, _CHECK_SETTLED_S = 3.0, 0.5, 12.0
 # Somebody walking under the camera blocks the view for a moment, and that stops nothing.
 _DOUBTS_TO_STOP = 3
 # So that a fault that keeps coming back does not fill the log.
@@ -168,7 +168,8 @@ class Pipeline:
     def _check_view(self, frame: Frame, calibration: Calibration | None) -> None:
         if calibration and self._watch is None:
             self._watch, self._checked_s = ViewWatch(calibration, frame.image), frame.t_s
-        wait_s = _RECHECK_S if self._doubts else _CHECK_EVERY_S
+        is_settled = self._perception and self._perception.tracker.is_settled
+        wait_s = _RECHECK_S if self._doubts else _CHECK_SETTLED_S if is_settled else _CHECK_EVERY_S
         if self._watch is None or calibration is None or abs(frame.t_s - self._checked_s) < wait_s:
             return
         view, self._checked_s = self._watch.check(frame.image), frame.t_s

@@ -95,7 +95,8 @@ def analyse(
     gimbal, pace = Gimbal(setup), Pace()
 
     def look(frame: Frame, observations: Sequence[Observation], pipeline: Pipeline) -> None:
-        pace.watch(frame.t_s, pipeline.balls)
+        if not pace.has_seen_enough:
+            pace.watch(frame.t_s, pipeline.balls)
         frames_s.extend([frame.t_s] * (paths and frame.t_s not in frames_s[-1:]))
         if watch:
             watch(frame, observations, pipeline)

@@ -24,6 +24,7 @@ from vision_ref.live.watchdog import FROZEN, STALLED, Watchdog
 from vision_ref.referee.service import Referee
 from vision_ref.referee.vision import Status, Vision
 from vision_ref.video.frame import Frame
+from vision_ref.video.memory import return_spare_memory
 
 _POLL_S = 0.2
 # Long enough for a network to hiccup and catch up with every frame intact.
@@ -218,6 +219,8 @@ class CameraLoop:
             referee.see(self._vision())
             referee.observe(observation)
             self._outputs.announce()
+            if isinstance(observation, Shot):
+                return_spare_memory()
         self._see(self._vision())
 
     def _see(self, vision: Vision) -> None:

@@ -1,7 +1,6 @@
 """The work that reads every pixel of a frame. It needs no earlier frame, so it may be done ahead."""
 
 from collections import deque
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,36 +12,28 @@ from vision_ref.track.view import WorkingView
 # Where a ball or a cue moves, the rows of an interlaced picture differ this much from those beside them.
 _COMB_LEVEL, _COMB_ROWS, _COMB_COLUMN_PX, _COMBED_PX = 16, 6, 8, 4
 # Combing shows only while something moves, so a source is taken for interlaced for a while after.
-_COMBED_FOR_S = 5.0
+_COMBED_FOR_S, _CHECK_EVERY_S = 5.0, 0.06
 # A little more than `read_ahead` holds.
 _MOST_AHEAD = 8
-
-
-class _Passed(NamedTuple):
-    image: Image
-    progressive: Picture
-    is_combed: bool
 
 
 class FirstPass:
     def __init__(self, view: WorkingView) -> None:
         self._view = view
-        self._ahead: deque[_Passed] = deque(maxlen=_MOST_AHEAD)
-        self._combed_s = -np.inf
+        self._ahead: deque[tuple[Image, Picture]] = deque(maxlen=_MOST_AHEAD)
+        self._combed_s = self._checked_s = -np.inf
 
     def prepare(self, image: Image) -> None:
         """For the thread that has just decoded the image, and still has it in its core's cache."""
-        self._ahead.append(self._passed(image))
+        self._ahead.append((image, Picture.of(image, self._view)))
 
     def picture(self, t_s: float, image: Image) -> Picture:
-        passed = next((one for one in self._ahead.copy() if one.image is image), None) or self._passed(image)
-        if passed.is_combed:
-            self._combed_s = t_s
-        is_interlaced = t_s - self._combed_s < _COMBED_FOR_S
-        return Picture.of(image, self._view, interlaced=True) if is_interlaced else passed.progressive
-
-    def _passed(self, image: Image) -> _Passed:
-        return _Passed(image, Picture.of(image, self._view), _is_combed(image[self._view.crop]))
+        if t_s - self._checked_s >= _CHECK_EVERY_S:
+            self._checked_s = t_s
+            self._combed_s = t_s if _is_combed(image[self._view.crop]) else self._combed_s
+        if t_s - self._combed_s < _COMBED_FOR_S:
+            return Picture.of(image, self._view, interlaced=True)
+        return next((ready for of, ready in self._ahead.copy() if of is image), None) or Picture.of(image, self._view)
 
 
 def _is_combed(image: Image) -> bool:

@@ -30,6 +30,8 @@ _ASTIR_S, _ASTIR_SCORE = 0.3, 0.6
 _CLOTH_EVERY_S, _NEW_TINT = 1.0, 10.0
 # It is not fitted to a person who stands in the way. What stays longer than this is a new light.
 _LONGEST_COVER_S = 10.0
+# With no change of this many levels for this long, the table has been left alone.
+_STIR_LEVEL, _SETTLED_S = 24, 5.0
 # A longer step is a gap, and says nothing of the camera's rate.
 _LONGEST_FRAME_S = 0.15
 # Most cameras read their rows over most of a frame; slow ones are no slower at it than one at 30 fps.
@@ -47,7 +49,7 @@ class Scanner:
         self._steadier: Steadier | None = None
         self._lighting = Lighting(self._view)
         self._cloth_t_s, self._cloth_colour = -math.inf, tuple[float, ...]()
-        self._players_t_s = -math.inf
+        self._players_t_s = self._changed_s = -math.inf
         self._astir: list[tuple[float, Spot]] = []
         self._frame_s = 1 / 30
         # The coarse picture as it was when each part was last looked at.
@@ -78,7 +80,10 @@ class Scanner:
             self._look_at_changes(picture, frame.t_s)
         stir = cv2.norm(coarse, last.coarse, cv2.NORM_INF, self._view.surround) if last else 0.0
         detections, cloth = tuple(self._standing), self._cloth(frame.t_s, coarse)
-        self._last = Scan(frame.t_s, detections, coarse, cloth, self._calibration.ball_mm, stir, is_colourless(coarse))
+        if last is None or detections != last.detections or stir > _STIR_LEVEL:
+            self._changed_s = frame.t_s
+        ball_mm, is_settled = self._calibration.ball_mm, frame.t_s - self._changed_s > _SETTLED_S
+        self._last = Scan(frame.t_s, detections, coarse, cloth, ball_mm, stir, is_colourless(coarse), is_settled)
         return self._last
 
     def _cloth(self, t_s: float, coarse: Image) -> Cloth:

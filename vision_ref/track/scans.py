@@ -38,6 +38,8 @@ class Scan:
     # The most that any part of the table has changed since the frame before, in grey levels.
     stir: float = 0.0
     colourless: bool = False
+    # Whether nothing has changed for so long that there is no more to learn from the picture.
+    is_settled: bool = False
     # The recent spells in which nothing could be seen.
     blind: tuple[Blind, ...] = ()
 

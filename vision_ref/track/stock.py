@@ -67,7 +67,7 @@ class Stock:
         newcomers = find_newcomers(self._follower.strays, scan, self._pockets, self._ledger, examiner)
         seen = [ball for ball in self._follower.balls if ball.seen_s == scan.t_s and ball.resting]
         moved = [ball for ball in seen if abs(ball.place - self._examined_at.get(ball, ball.place)) > _MOVED_MM]
-        if newcomers or moved or scan.t_s - self._examined_s >= _EXAMINE_EVERY_S:
+        if newcomers or moved or (scan.t_s - self._examined_s >= _EXAMINE_EVERY_S and not scan.is_settled):
             for ball in moved:
                 # A hand may have put another ball down in its place.
                 ball.look = ball.memory = None

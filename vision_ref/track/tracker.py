@@ -74,6 +74,10 @@ class Tracker:
         return not self._play and not (self._scans and self._white_has_just_left(self._scans[-1]))
 
     @property
+    def is_settled(self) -> bool:
+        return self.has_begun and self._scans[-1].is_settled
+
+    @property
     def has_begun(self) -> bool:
         return bool(self._scans)
 

@@ -12,15 +12,20 @@ _LARGEST_KEPT_BYTES = 32 << 20
 @cache
 def keep_freed_buffers() -> None:
     """glibc hands each freed picture back to the kernel, and faulting the next one in costs more than decoding it."""
-    _tune_glibc(_MMAP_THRESHOLD, _LARGEST_KEPT_BYTES)
-    _tune_glibc(_TRIM_THRESHOLD, 2 * _LARGEST_KEPT_BYTES)
+    _call_glibc("mallopt", _MMAP_THRESHOLD, _LARGEST_KEPT_BYTES)
+    _call_glibc("mallopt", _TRIM_THRESHOLD, 2 * _LARGEST_KEPT_BYTES)
 
 
 def share_one_heap() -> None:
     """For threads not yet started. With a heap each, what one has freed is no use to the others: 50 MB at 1080p."""
-    _tune_glibc(_ARENA_MAX, 1)
+    _call_glibc("mallopt", _ARENA_MAX, 1)
 
 
-def _tune_glibc(option: int, value: int) -> None:
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(option, value)
+def return_spare_memory() -> None:
+    """A moment's backlog of pictures would otherwise be kept for good, as holes in the heap."""
+    _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

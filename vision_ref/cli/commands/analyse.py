@@ -34,11 +34,15 @@ def analyse(
     as_json: options.JsonOption = False,
 ) -> None:
     """Split a video into shots and rule on each."""
+    import cv2
+
     from vision_ref.analysis.assuming import worked_out_from_video
     from vision_ref.dataset.adopted import adopted_model
     from vision_ref.match.config import make_config
     from vision_ref.match.first_shooter import read_on
 
+    # Decoding and tracking have a core each, and OpenCV's helpers would only spin beside them.
+    cv2.setNumThreads(1)
     model = model or adopted_model(options.data_folder(data))
     setup = options.make_setup(table, balls, ball_mm, corners, calibration, model, rules)
     _check_target("--annotate", annotate, video)
