@@ -8,7 +8,7 @@ from vision_ref.track.view import CELL_PX, WorkingView
 
 # Shadow and lamp change the cloth's brightness this much, but hardly its hue.
 _DARKEST, _BRIGHTEST, _HUE_SHIFT = 0.42, 1.45, 0.15
-_SHADED = 0.75
+_SHADED, _PALER = 0.75, 1.2
 _FIT_CELLS = 500
 
 
@@ -34,21 +34,15 @@ class Cloth:
 
         A thing that fills only a share of a coarse cell shifts the cell's hue by that share.
         """
-        calibration = self._view.calibration
-        inset_mm, table = calibration.ball_mm / 2, calibration.table
-        x_mm = np.clip(places.real, inset_mm, table.length_mm - inset_mm)
-        y_mm = np.clip(places.imag, inset_mm, table.width_mm - inset_mm)
-        pixels = calibration.ball_px(np.stack([x_mm, y_mm], -1))
-        cells = (self._view.to_working(pixels) + 0.5) // CELL_PX
-        columns, rows = np.clip(cells, 0, np.array(coarse.shape[1::-1]) - 1).astype(int).T
-        seen, bare = coarse[rows, columns], np.maximum(self._terms(rows, columns) @ self._surface, 8)
-        size = np.linalg.norm(bare, axis=1)
-        brightness = (seen * bare).sum(1) / size**2
-        hue_shift = np.linalg.norm(seen - brightness[:, None] * bare, axis=1) / np.maximum(size, 80)
+        brightness, hue_shift, masked = self._compared(coarse, places)
         # A shadow dims what differs as much as it dims the cloth. Without this, a black sleeve passes for one.
         hue_limit = filling * _HUE_SHIFT * np.minimum(brightness / _SHADED, 1)
-        unlike = (brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > hue_limit)
-        return np.asarray(unlike | calibration.masked(pixels))
+        return np.asarray((brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > hue_limit) | masked)
+
+    def is_paler(self, coarse: Image, places: Places, beside: Places) -> NDArray[np.bool_]:
+        """A pale sleeve may have the cloth's hue, but it has an edge, and the lamp's glare has none."""
+        plain = max(float(np.quantile(self._compared(coarse, beside)[0], 0.25)), 1.0)
+        return np.asarray(self._compared(coarse, places)[0] > _PALER * plain)
 
     def around(self, place: complex, offsets_mm: Places) -> Places:
         return self._view.foreshortening.around(place, offsets_mm)
@@ -63,6 +57,21 @@ class Cloth:
         table, inset_mm = self._view.calibration.table, self._view.calibration.ball_mm / 2
         ends = [complex(2 * x_mm - place.real, place.imag) for x_mm in (inset_mm, table.length_mm - inset_mm)]
         return ends + [complex(place.real, 2 * y_mm - place.imag) for y_mm in (inset_mm, table.width_mm - inset_mm)]
+
+    def _compared(self, coarse: Image, places: Places) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+        """With the bare cloth: the brightness, the shift of hue, and whether the place is masked."""
+        calibration = self._view.calibration
+        inset_mm, table = calibration.ball_mm / 2, calibration.table
+        x_mm = np.clip(places.real, inset_mm, table.length_mm - inset_mm)
+        y_mm = np.clip(places.imag, inset_mm, table.width_mm - inset_mm)
+        pixels = calibration.ball_px(np.stack([x_mm, y_mm], -1))
+        cells = (self._view.to_working(pixels) + 0.5) // CELL_PX
+        columns, rows = np.clip(cells, 0, np.array(coarse.shape[1::-1]) - 1).astype(int).T
+        seen, bare = coarse[rows, columns], np.maximum(self._terms(rows, columns) @ self._surface, 8)
+        size = np.linalg.norm(bare, axis=1)
+        brightness = (seen * bare).sum(1) / size**2
+        hue_shift = np.linalg.norm(seen - brightness[:, None] * bare, axis=1) / np.maximum(size, 80)
+        return brightness, hue_shift, calibration.masked(pixels)
 
     def _terms(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Floats:
         down, across = rows / self._view.bed.shape[0] - 0.5, columns / self._view.bed.shape[1] - 0.5

@@ -48,7 +48,8 @@ class Scan:
 
     def hiding(self, place: complex) -> float:
         """The share of a ball-sized patch that is not bare cloth."""
-        return float(self.cloth.covered(self.coarse, place + self.ball_mm * _DISC).mean())
+        disc, beside = place + self.ball_mm * _DISC, place + 2 * self.ball_mm * _CIRCLE
+        return float((self.cloth.covered(self.coarse, disc) | self.cloth.is_paler(self.coarse, disc, beside)).mean())
 
     def shows_plainly(self, detection: Detection) -> bool:
         """Well seen, with nothing attached to it, so it is no knuckle and no cue's tip."""

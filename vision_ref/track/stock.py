@@ -74,7 +74,9 @@ class Stock:
             clear = [ball for ball in seen if ball.look is None or scan.crowding(ball.place) < _CROWDED]
             self._ledger.examine(clear, examiner)
             for ball in clear + newcomers:
-                ball.proven = ball.proven or (ball.best_fit > SOME_BALL_FIT and scan.shows_plainly(ball.last))
+                if ball.best_fit > SOME_BALL_FIT and scan.shows_plainly(ball.last):
+                    # One that was put down by hand may have been followed with the fingers' colour.
+                    ball.proven, ball.colour = True, ball.last.colour
             self._examined_s = scan.t_s
             self._examined_at |= {ball: ball.place for ball in clear + newcomers}
             self._rename(scan, newcomers)
