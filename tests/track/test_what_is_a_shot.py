@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 
 from tests.track.watching import SIZE_PX, exits, only, shots_in, watch
+from vision_ref.analysis.calibrating import calibration_for
+from vision_ref.analysis.setup import Setup
 from vision_ref.detect.naming import Namer
 from vision_ref.detect.survey import Surveyor
 from vision_ref.domain.events import EventKind
 from vision_ref.domain.observations import Contacted, Racked, Settled, Sight, Unseen
 from vision_ref.domain.shots import ConcernKind, Shot
 from vision_ref.sim.clips import case_clip, film
-from vision_ref.sim.games import club_frames
+from vision_ref.sim.games import club_frames, frame_of
 from vision_ref.sim.kit import AMERICAN, ENGLISH
 from vision_ref.sim.physics import CueStroke
 from vision_ref.sim.script import Script
@@ -240,3 +242,18 @@ def test_a_graze_too_thin_to_see_leaves_a_later_hit_in_doubt():
     (shot,) = only(Shot, seen_at_a_club(9401, 48.0, 55.0))
     assert not shot.first_hit.sure
     assert {candidate.ball.partition("-")[0] for candidate in shot.first_hit.candidates} == {"red", "yellow"}
+
+
+def snooker_shots(seed, start_s, end_s):
+    clip = frame_of("snooker", seed).clip(seed, (1280, 720))
+    found = calibration_for(Setup(clip.kit.table, clip.kit.balls), next(clip.frames()).image)
+    return only(Shot, watch(clip, clip.frames(start_s, end_s), found))
+
+
+def test_a_white_that_was_carried_in_the_fingers_is_followed_when_it_is_struck():
+    assert [shot.first_hit.ball for shot in snooker_shots(7409, 252.5, 258.2)] == ["brown"]
+
+
+def test_a_ball_under_a_pale_sleeve_on_grey_cloth_is_still_on_the_table():
+    (shot,) = snooker_shots(7407, 260.6, 265.0)
+    assert "brown" in [ball.id for ball in shot.before] and shot.first_hit.sure and not shot.concerns
