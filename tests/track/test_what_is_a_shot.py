@@ -254,6 +254,9 @@ def test_a_white_that_was_carried_in_the_fingers_is_followed_when_it_is_struck()
     assert [shot.first_hit.ball for shot in snooker_shots(7409, 252.5, 258.2)] == ["brown"]
 
 
-def test_a_ball_under_a_pale_sleeve_on_grey_cloth_is_still_on_the_table():
-    (shot,) = snooker_shots(7407, 260.6, 265.0)
+@pytest.mark.parametrize(
+    ("seed", "start_s", "end_s"), [(7407, 260.6, 265.0), (7500, 267.0, 273.0)], ids=["grey on grey", "navy on blue"]
+)
+def test_a_ball_under_a_sleeve_of_the_cloths_hue_is_still_on_the_table(seed, start_s, end_s):
+    (shot,) = snooker_shots(seed, start_s, end_s)
     assert "brown" in [ball.id for ball in shot.before] and shot.first_hit.sure and not shot.concerns

@@ -44,6 +44,9 @@ class Cloth:
         plain = max(float(np.quantile(self._compared(coarse, beside)[0], 0.25)), 1.0)
         return np.asarray(self._compared(coarse, places)[0] > _PALER * plain)
 
+    def is_shaded(self, coarse: Image, places: Places) -> NDArray[np.bool_]:
+        return np.asarray(self._compared(coarse, places)[0] < _SHADED)
+
     def around(self, place: complex, offsets_mm: Places) -> Places:
         return self._view.foreshortening.around(place, offsets_mm)
 

@@ -51,6 +51,10 @@ class Scan:
         disc, beside = place + self.ball_mm * _DISC, place + 2 * self.ball_mm * _CIRCLE
         return float((self.cloth.covered(self.coarse, disc) | self.cloth.is_paler(self.coarse, disc, beside)).mean())
 
+    def is_shaded(self, place: complex) -> bool:
+        """By a shadow, or by a dark sleeve of the cloth's hue: the picture does not tell which."""
+        return bool(self.cloth.is_shaded(self.coarse, place + self.ball_mm * _DISC).mean() > 0.5)
+
     def shows_plainly(self, detection: Detection) -> bool:
         """Well seen, with nothing attached to it, so it is no knuckle and no cue's tip."""
         return detection.score > PLAIN_SCORE and self.crowding(detection.place) == 0

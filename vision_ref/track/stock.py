@@ -16,6 +16,8 @@ _EXAMINE_EVERY_S = 1.0
 _BALL_SCORE, _CROWDED, _BURIED = 0.5, 0.3, 0.6
 _BALL_FIT, _CLOSE_FIT = math.log(0.03), math.log(0.4)
 _MOVED_MM = 12.0
+# Shade that lasts longer than a player stays down on a shot is the table's own.
+_LONGEST_AIM_S = 20.0
 # In diameters between centres, allowing for error.
 _NO_ROOM = 0.7
 
@@ -99,7 +101,10 @@ class Stock:
         carried_off = abs(ball.place - self._examined_at.get(ball, ball.place)) > scan.ball_mm
         others = (other for other in self._follower.balls if other.seen_s == scan.t_s and other.resting)
         displaced = any(abs(other.place - ball.place) < 0.5 * scan.ball_mm for other in others)
-        return carried_off or displaced or not self._pockets.in_play(ball.place) or scan.hiding(ball.place) < 0.3
+        if carried_off or displaced or not self._pockets.in_play(ball.place):
+            return True
+        may_be_under_a_sleeve = scan.t_s - ball.seen_s < _LONGEST_AIM_S and scan.is_shaded(ball.place)
+        return scan.hiding(ball.place) < 0.3 and not may_be_under_a_sleeve
 
     def _drop(self, ball: Track, scan: Scan) -> Dropped | None:
         """It hung in the jaws, and was seen to roll in with no hand near."""
