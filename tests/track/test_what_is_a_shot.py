@@ -260,3 +260,7 @@ def test_a_white_that_was_carried_in_the_fingers_is_followed_when_it_is_struck()
 def test_a_ball_under_a_sleeve_of_the_cloths_hue_is_still_on_the_table(seed, start_s, end_s):
     (shot,) = snooker_shots(seed, start_s, end_s)
     assert "brown" in [ball.id for ball in shot.before] and shot.first_hit.sure and not shot.concerns
+
+
+def test_a_white_that_comes_straight_back_off_the_cushion_past_the_cue_is_a_shot():
+    assert [shot.first_hit.ball for shot in snooker_shots(7602, 423.0, 430.0)] == [None]

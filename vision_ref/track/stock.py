@@ -2,7 +2,7 @@
 
 import math
 
-from vision_ref.domain.balls import Ball
+from vision_ref.domain.balls import CUE, Ball
 from vision_ref.domain.observations import Dropped
 from vision_ref.track.follower import Follower
 from vision_ref.track.ledger import SOME_BALL_FIT, Examiner, Ledger
@@ -103,8 +103,9 @@ class Stock:
         displaced = any(abs(other.place - ball.place) < 0.5 * scan.ball_mm for other in others)
         if carried_off or displaced or not self._pockets.in_play(ball.place):
             return True
-        may_be_under_a_sleeve = scan.t_s - ball.seen_s < _LONGEST_AIM_S and scan.is_shaded(ball.place)
-        return scan.hiding(ball.place) < 0.3 and not may_be_under_a_sleeve
+        # The white is not waited for, as it may have been struck meanwhile, with nothing to say when.
+        may_be_under_a_sleeve = ball.id != CUE and scan.t_s - ball.seen_s < _LONGEST_AIM_S
+        return scan.hiding(ball.place) < 0.3 and not (may_be_under_a_sleeve and scan.is_shaded(ball.place))
 
     def _drop(self, ball: Track, scan: Scan) -> Dropped | None:
         """It hung in the jaws, and was seen to roll in with no hand near."""

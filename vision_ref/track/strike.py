@@ -27,6 +27,8 @@ _CUE_FILLS = 0.5
 _BESIDE = 1.4
 # The least share of its speed.
 _KEPT_AT_A_CUSHION = 0.7
+# A white that comes straight back seems to set off this much later than it was struck.
+_THERE_AND_BACK_S = 0.11
 
 
 @dataclass(frozen=True)
@@ -122,11 +124,11 @@ def _neighbours_left_s(rest: complex, others: Sequence[Track], scans: Sequence[S
 
 def _strike(white: Track, t_s: float, direction: complex, scans: Sequence[Scan]) -> Strike:
     rest = white.rest or white.place
-    before = next((scan for scan in reversed(scans) if scan.t_s <= t_s - 0.05), scans[0])
+    before = _scan_at(t_s - 0.05, scans)
     after = next((scan for scan in scans if scan.t_s > t_s), scans[-1])
     lay_s = white.rested_until_s - white.rested_from_s
     if any(_cue_behind(rest, way, after) for way in _ways_by_a_cushion(white, after)):
-        return Strike(t_s, lay_s, before.crowding(rest), True)
+        return Strike(t_s, lay_s, _scan_at(t_s - _THERE_AND_BACK_S, scans).crowding(rest), True)
     cued = [_cue_behind(rest, direction, scan) for scan in (before, after)]
     if None not in cued:
         return Strike(t_s, lay_s, before.crowding(rest), any(cued))
@@ -135,6 +137,10 @@ def _strike(white: Track, t_s: float, direction: complex, scans: Sequence[Scan])
     places = {sample.t_s: sample.place for sample in white.since(t_s)}
     following = [scan.crowding(places.get(scan.t_s, rest)) for scan in scans if t_s <= scan.t_s < t_s + _FOLLOW_S]
     return Strike(t_s, lay_s, max([before.crowding(rest), *following]), None)
+
+
+def _scan_at(t_s: float, scans: Sequence[Scan]) -> Scan:
+    return next((scan for scan in reversed(scans) if scan.t_s <= t_s), scans[0])
 
 
 def _ways_by_a_cushion(white: Track, scan: Scan) -> list[complex]:
