@@ -14,6 +14,7 @@ _CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24)
 _SURE_SCORE, PLAIN_SCORE = 0.6, 0.85
 _RINGS = np.array([[1.1], [1.7]]) * _CIRCLE
 _DISC = np.concatenate([[0], 0.3 * _CIRCLE[::3]])
+_BESIDE = np.asarray(2 * _CIRCLE, complex)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,7 +49,7 @@ class Scan:
 
     def hiding(self, place: complex) -> float:
         """The share of a ball-sized patch that is not bare cloth."""
-        disc, beside = place + self.ball_mm * _DISC, place + 2 * self.ball_mm * _CIRCLE
+        disc, beside = place + self.ball_mm * _DISC, place + self.ball_mm * _BESIDE
         return float((self.cloth.covered(self.coarse, disc) | self.cloth.is_paler(self.coarse, disc, beside)).mean())
 
     def is_shaded(self, place: complex) -> bool:
