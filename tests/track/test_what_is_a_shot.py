@@ -206,6 +206,11 @@ def test_a_shot_that_is_struck_just_after_the_first_picture_is_read():
     assert shot.first_hit.ball == "red-1"
 
 
+def test_a_slow_white_with_the_cue_still_behind_it_in_the_first_picture_is_no_new_shot():
+    clip = club_frames(1, frames=16).clip(1, SIZE_PX)
+    assert not shots_in(clip, clip.frames(430.18, 433.0))
+
+
 def played_at_a_touching_yellow(top):
     script = Script(ENGLISH, {"cue": (700, 457), "yellow-1": (751, 457), "black": (1400, 200)})
     script.shoot(CueStroke(0, 700, top=top))

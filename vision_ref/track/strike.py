@@ -86,9 +86,9 @@ def _roll_up(white: Track, moves: list[Sample], others: Sequence[Track], scans: 
     return strike if strike.is_by_a_cue else None
 
 
-def was_already_rolling(white: Track, strike: Strike) -> bool:
-    """Balls are taken to rest in the first picture. A white that leaves at once did so only with a cue behind it."""
-    return white.rested_until_s - white.born_s < _SEEN_LYING_S and not strike.cued
+def was_already_rolling(white: Track) -> bool:
+    """Balls are taken to rest in the first picture. One that leaves at once may have been struck long before."""
+    return white.rested_until_s - white.born_s < _SEEN_LYING_S
 
 
 def was_knocked(white: Track, others: Sequence[Track], t_s: float, ball_mm: float) -> bool:

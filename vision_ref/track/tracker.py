@@ -166,13 +166,14 @@ class Tracker:
             return []
         if not self._play and strike.t_s < self._closed_s - 0.3:
             return []
-        if was_already_rolling(white, strike):
-            self._audit.give_up(white.born_s, UNDER_WAY)
-            return []
         if self._white_left_at and abs(white.rest - self._white_left_at) < self._pockets.ball_mm / 2:
             strike = replace(strike, lay_s=strike.t_s - self._closed_s + white.rested_until_s - white.rested_from_s)
         index = max((i for i, past in enumerate(self._scans) if past.t_s <= strike.t_s), default=0)
         rests = self._rests[index] or self._rests[min(index + 1, len(self._rests) - 1)]
+        # A rack that still stands shows that the white has hit nothing yet.
+        if was_already_rolling(white) and not self._is_racked(self._ledger.balls(rests)):
+            self._audit.give_up(white.born_s, UNDER_WAY)
+            return []
         rolling = [ball for ball in others if self._play and self._rolled_at(ball, strike.t_s)]
         earlier = self._finish(examiner)
         stood = {ball: rests.get(ball, ball.rest or ball.place) for ball in self._follower.balls} | {white: white.rest}
@@ -229,12 +230,15 @@ class Tracker:
         seen += self._audit.review(scan.t_s, self.balls, hidden, self.expectation.white_in_hand)
         if self._is_new_layout(balls):
             self._reported = self.balls
-            racked = rack_centre_share(self._reported, self._pockets.table, self._pockets.ball_mm) is not None
+            racked = self._is_racked(self._reported)
             seen.append((Racked if racked and not self._racked else Settled)(scan.t_s, self._reported))
             if racked and not self._racked:
                 self._audit.accept(scan.t_s, self._reported)
             self._racked |= racked
         return seen
+
+    def _is_racked(self, balls: tuple[Ball, ...]) -> bool:
+        return rack_centre_share(balls, self._pockets.table, self._pockets.ball_mm) is not None
 
     def _white_has_just_left(self, scan: Scan) -> bool:
         return any(ball.id == CUE and 0 < scan.t_s - ball.rested_until_s < DECIDE_S for ball in self._follower.balls)
