@@ -164,7 +164,6 @@ def main() -> None:
         with Club(folder, clip) as club:
             night = play_night(club, clip, mishaps)
         (folder / "said.txt").write_text(club.said + club.hall.hall.output)
-        (folder / "usages.txt").write_text("\n".join(map(str, night.usages["table"])))
         faults = list(faults_of(night, club, clip, mishaps))
     print(f"{given.frames} frames and {given.kills} kills in {time.monotonic() - started_s:.0f} s")
     print("\n".join(faults) or "No ruling lost or doubled, no false foul, and resources flat.")

@@ -34,15 +34,13 @@ class Cloth:
 
         A thing that fills only a share of a coarse cell shifts the cell's hue by that share.
         """
-        brightness, hue_shift, masked = self._compared(coarse, places)
-        # A shadow dims what differs as much as it dims the cloth. Without this, a black sleeve passes for one.
-        hue_limit = filling * _HUE_SHIFT * np.minimum(brightness / _SHADED, 1)
-        return np.asarray((brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > hue_limit) | masked)
+        return _is_unlike(*self._compared(coarse, places), filling)
 
-    def is_paler(self, coarse: Image, places: Places, beside: Places) -> NDArray[np.bool_]:
+    def covered_or_paler(self, coarse: Image, places: Places, beside: Places) -> NDArray[np.bool_]:
         """A pale sleeve may have the cloth's hue, but it has an edge, and the lamp's glare has none."""
+        brightness, hue_shift, masked = self._compared(coarse, places)
         plain = max(float(np.quantile(self._compared(coarse, beside)[0], 0.25)), 1.0)
-        return np.asarray(self._compared(coarse, places)[0] > _PALER * plain)
+        return np.asarray(_is_unlike(brightness, hue_shift, masked) | (brightness > _PALER * plain))
 
     def is_shaded(self, coarse: Image, places: Places) -> NDArray[np.bool_]:
         return np.asarray(self._compared(coarse, places)[0] < _SHADED)
@@ -79,3 +77,11 @@ class Cloth:
     def _terms(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Floats:
         down, across = rows / self._view.bed.shape[0] - 0.5, columns / self._view.bed.shape[1] - 0.5
         return np.stack([np.ones(len(rows)), down, across, down**2, across**2, down * across], 1)
+
+
+def _is_unlike(
+    brightness: Floats, hue_shift: Floats, masked: NDArray[np.bool_], filling: float = 1.0
+) -> NDArray[np.bool_]:
+    # A shadow dims what differs as much as it dims the cloth. Without this, a black sleeve passes for one.
+    hue_limit = filling * _HUE_SHIFT * np.minimum(brightness / _SHADED, 1)
+    return np.asarray((brightness < _DARKEST) | (brightness > _BRIGHTEST) | (hue_shift > hue_limit) | masked)

@@ -50,7 +50,7 @@ class Scan:
     def hiding(self, place: complex) -> float:
         """The share of a ball-sized patch that is not bare cloth."""
         disc, beside = place + self.ball_mm * _DISC, place + self.ball_mm * _BESIDE
-        return float((self.cloth.covered(self.coarse, disc) | self.cloth.is_paler(self.coarse, disc, beside)).mean())
+        return float(self.cloth.covered_or_paler(self.coarse, disc, beside).mean())
 
     def is_shaded(self, place: complex) -> bool:
         """By a shadow, or by a dark sleeve of the cloth's hue: the picture does not tell which."""
