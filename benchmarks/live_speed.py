@@ -121,10 +121,11 @@ def _send(video: Path, port: int, heard: Timeline) -> None:
         server.settimeout(PATIENCE_S)
         with server.accept()[0] as viewer, av.open(video) as film, answer(viewer) as wire:
             track = wire.add_stream_from_template(film.streams.video[0])
-            heard.origin_s = time.monotonic()
+            heard.origin_s, due_s = time.monotonic(), 0.0
             for packet in (packet for packet in film.demux(video=0) if packet.size):
-                time.sleep(max(0, float(packet.pts * packet.time_base) - heard.now_s()))
-                packet.stream = track
+                # The muxer holds each frame until it is given the next, so it is kept one frame ahead.
+                time.sleep(max(0, due_s - heard.now_s()))
+                due_s, packet.stream = float(packet.pts * packet.time_base), track
                 wire.mux(packet)
 
 
