@@ -53,6 +53,9 @@ class BoardLink:
         self._lit = Lamps().lit
         self._sounds: deque[tuple[Sound, float]] = deque(maxlen=_MOST_WAITING_SOUNDS)
         self._closing = threading.Event()
+        # The lock keeps the port from being closed while another thread wakes its reader.
+        self._port: serial.Serial | None = None
+        self._port_lock = threading.Lock()
         self._thread = threading.Thread(target=self._keep_connected, name="board", daemon=True)
 
     def __enter__(self) -> Self:
@@ -76,11 +79,19 @@ class BoardLink:
 
     def light(self, lit: frozenset[Lamp]) -> None:
         """Any set of lamps, even one that no game would show."""
-        self._lit = lit
+        if lit != self._lit:
+            self._lit = lit
+            self._wake()
 
     def play(self, sound: Sound) -> None:
         """Sounds now or never."""
         self._sounds.append((sound, time.monotonic()))
+        self._wake()
+
+    def _wake(self) -> None:
+        with self._port_lock:
+            if self._port:
+                self._port.cancel_read()
 
     def _keep_connected(self) -> None:
         while True:
@@ -105,7 +116,7 @@ class BoardLink:
 
     def _visit(self, candidate: ports.Candidate) -> str:
         try:
-            port = ports.open_port(candidate.device)
+            port = self._port = ports.open_port(candidate.device)
         except ports.PORT_ERRORS as error:
             return ports.cannot_open(candidate.device, error)
         try:
@@ -116,6 +127,8 @@ class BoardLink:
                 port.reset_output_buffer()
             return _lost(candidate.device)
         finally:
+            with self._port_lock:
+                self._port = None
             with suppress(*ports.PORT_ERRORS):
                 port.close()
 
@@ -140,7 +153,7 @@ class BoardLink:
             talk.play(*self._sounds.popleft())
         if lines := talk.say(self._lit, time.monotonic()):
             port.write(lines)
-        for button in talk.hear(port.read(_READ_BYTES), time.monotonic()):
+        for button in talk.hear(port.read(min(port.in_waiting, _READ_BYTES) or 1), time.monotonic()):
             _tell(self._on_press, button)
         return not (closing and talk.delivered)
 

@@ -22,8 +22,8 @@ else:
     PORT_ERRORS = (OSError, ValueError, termios.error)
 
 AUTO = "auto"
-# How long a read waits, and so the most that a call waits to be sent.
-POLL_S = 0.02
+# How long a read waits for a byte. A call that is to be sent cuts it short.
+_READ_TIMEOUT_S = 0.1
 _WRITE_TIMEOUT_S = 0.25
 # Opening a port restarts any Arduino on it, so a device that is not the board is soon left in peace.
 _SILENT_TRIES = 2
@@ -94,7 +94,7 @@ def _identity(port: ListPortInfo) -> _Identity:
 
 
 def open_port(device: str) -> serial.Serial:
-    return serial.Serial(device, BAUD, timeout=POLL_S, write_timeout=_WRITE_TIMEOUT_S, exclusive=True)
+    return serial.Serial(device, BAUD, timeout=_READ_TIMEOUT_S, write_timeout=_WRITE_TIMEOUT_S, exclusive=True)
 
 
 def resets_on_opening(port: serial.Serial) -> bool:
