@@ -1,5 +1,7 @@
 """What is done about frames that are lost, stuck, damaged or badly lit."""
 
+import gc
+import weakref
 from functools import cache
 
 import pytest
@@ -16,6 +18,7 @@ from vision_ref.sim.faults import FAULTS, Fault, with_faults
 from vision_ref.track.lighting import BLANK
 from vision_ref.track.sight import GREY
 from vision_ref.video.ahead import read_ahead
+from vision_ref.video.frame import Frame
 
 
 @cache
@@ -50,6 +53,21 @@ def test_preparing_frames_ahead_changes_no_result():
     seen = list(observe(frames, plain))
     assert only(Shot, seen)
     assert list(observe(read_ahead(map(ahead.prepare, frames)), ahead)) == seen
+
+
+def test_pictures_are_let_go_of_as_soon_as_the_balls_are_found_afresh(request):
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    clip, frames = two_pots()
+    pipeline = Pipeline(Setup(), clip.calibration)
+    for frame in frames[:9]:
+        pipeline.feed(frame)
+    pipeline.feed(pipeline.prepare(last := Frame(frames[9].t_s, frames[9].image.copy())))
+    picture = weakref.ref(last.image)
+    del last
+    for frame in frames[100:103]:
+        pipeline.feed(frame)
+    assert picture() is None
 
 
 def test_a_shot_in_the_dark_is_reported_as_unseen_and_the_next_is_followed():

@@ -41,7 +41,7 @@ class Perception:
         scan = self._sight.admit(frame.t_s, frame.fault or self.scanner.scan(frame), self.tracker.longest_freeze_s)
         if scan is None:
             return []
-        self._examiner = partial(self._examine, frame.image, self.scanner.gain, scan.colourless)
+        self._examiner = partial(_examine, self._surveyor, frame.image, self.scanner.gain, scan.colourless)
         seen = self.tracker.update(scan, self._examiner)
         layouts = [one.balls for one in seen if isinstance(one, Racked)]
         layouts += [one.draft.after for one in seen if isinstance(one, Evidence) and one.draft.finished]
@@ -54,11 +54,6 @@ class Perception:
         if not self._examiner:
             return []
         return self._interpreted(self.tracker.last_look(self._examiner, self._sight.spells_until(t_s)))
-
-    def _examine(self, image: Image, gain: float, colourless: bool, centres_px: Floats) -> Floats:
-        """A grey picture shows that something is a ball, but not which."""
-        rows = self._surveyor.evidence(brightened(image, gain), centres_px)
-        return rows.max(1, keepdims=True).repeat(rows.shape[1], 1) if colourless else rows
 
     def _learn(self) -> None:
         """How the balls look in the rack, or where a shot left them. It waits a frame, so that the ruling need not."""
@@ -80,6 +75,15 @@ class Perception:
         opening = self.tracker.opening()
         word = opening and early_word(opening, self._calibration.table, self._calibration.ball_mm)
         return [word] if word else []
+
+
+def _examine(surveyor: Surveyor, image: Image, gain: float, colourless: bool, centres_px: Floats) -> Floats:
+    """A grey picture shows that something is a ball, but not which.
+
+    As a method it would tie a `Perception` to itself, and one that was replaced would keep its pictures for minutes.
+    """
+    rows = surveyor.evidence(brightened(image, gain), centres_px)
+    return rows.max(1, keepdims=True).repeat(rows.shape[1], 1) if colourless else rows
 
 
 def _in_the_open(ball: Ball, scan: Scan) -> bool:
