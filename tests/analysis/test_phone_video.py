@@ -10,6 +10,7 @@ import av
 import numpy as np
 import pytest
 
+from benchmarks.adaptation import banding
 from benchmarks.phone_video import shaken, slowed
 from tests.video.samples import encode
 from vision_ref.analysis.cut_off import doubted_where_cut_off
@@ -17,6 +18,7 @@ from vision_ref.analysis.hand_held import UNSTEADY, Gimbal
 from vision_ref.analysis.setup import Setup
 from vision_ref.analysis.shot_list import clock
 from vision_ref.analysis.whole_file import analyse
+from vision_ref.camera.files import save_calibration
 from vision_ref.sim.cases import sequence_script
 from vision_ref.sim.clips import film
 from vision_ref.sim.kit import ENGLISH
@@ -81,6 +83,14 @@ def test_a_mounted_camera_that_is_jolted_is_let_go_of(frames):
     assert held[6] is not jolted[6] and held[-1] is jolted[-1]
 
 
+def test_a_lamps_crawling_bands_are_not_taken_for_a_hands_shake(frames, tmp_path):
+    save_calibration(tmp_path / "camera.json", CLIP.calibration)
+    banded = [replace(frame, image=banding(frame)) for frame in frames[:40]]
+    gimbal = Gimbal(Setup(calibration=tmp_path / "camera.json"))
+    assert all(held is given for held, given in zip(gimbal.steadied(banded), banded, strict=True))
+    assert gimbal.notes == []
+
+
 def test_nothing_is_sure_once_a_ball_goes_out_of_the_picture():
     shot, whole = CLIP.shots[0], CLIP.calibration
     contact_s = shot.events[0].t_s
@@ -106,7 +116,9 @@ def test_an_hlg_picture_comes_out_as_the_plain_one(frames, tmp_path):
     coded = np.where(light < 1 / 12, np.sqrt(3 * light), upper)
     picture = av.VideoFrame.from_ndarray(np.rint(coded * 0xFFFF).astype(np.uint16), format="rgb48le")
     with av.open(str(tmp_path / "hdr.mov"), "w") as container:
-        track = container.add_stream("libx265", 30, options={"crf": "8", "x265-params": "log-level=none:pools=none"})
+        # With B-frames, x265 gives a lone picture a random time of decoding, which the muxer may refuse.
+        options = {"crf": "8", "x265-params": "log-level=none:pools=none:bframes=0"}
+        track = container.add_stream("libx265", 30, options=options)
         track.pix_fmt, track.width, track.height = "yuv420p10le", picture.width, picture.height
         track.codec_context.color_trc, track.codec_context.color_primaries = HLG, 9
         container.mux([*track.encode(picture), *track.encode(None)])

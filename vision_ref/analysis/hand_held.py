@@ -74,7 +74,8 @@ class Gimbal:
             self._found_s = t_s if self._marks.are_enough else self._found_s
         elif t_s - self._refused_s > _NEW_SCENE_S and (shift := self._marks.follow(frame.image, _UNMOVED)) is not None:
             self._found_s = t_s
-            if self._marks.apart_px(shift, _UNMOVED) > _MOVED_SHARE * max(frame.image.shape):
+            is_far = self._marks.apart_px(shift, _UNMOVED) > _MOVED_SHARE * max(frame.image.shape)
+            if is_far and self._marks.is_borne_out(frame.image, shift):
                 self._take_hold(self._first.image, shift, t_s)
             else:
                 self._marks.note_unmoved(frame.image)

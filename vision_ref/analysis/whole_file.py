@@ -85,12 +85,10 @@ def analyse(
     *,
     paths: bool = True,
     longest_px: int | None = None,
-    mounted: bool = False,
 ) -> Analysis:
     """Without `paths` only the end of each is kept, so that memory hardly grows with the video's length.
 
     With `longest_px` the pictures are first reduced, and every pixel given or returned is a reduced one.
-    A `mounted` camera is not held steady as a phone is, since a lamp's crawling bands can pass for a hand's shake.
     """
     seen: list[Observation] = []
     frames_s: list[float] = []
@@ -103,10 +101,10 @@ def analyse(
         if watch:
             watch(frame, observations, pipeline)
 
-    pipeline, steadied = Pipeline(setup), iter if mounted else gimbal.steadied
+    pipeline = Pipeline(setup)
     with (
         VideoFile(path, longest_px=longest_px) as video,
-        closing(read_ahead(map(pipeline.prepare, steadied(thinned(video, setup.slowed))))) as frames,
+        closing(read_ahead(map(pipeline.prepare, gimbal.steadied(thinned(video, setup.slowed))))) as frames,
     ):
         match = config and Match(config)
         for observation in observe(_reported(frames, video.duration_s, progress), pipeline, look):

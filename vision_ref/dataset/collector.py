@@ -144,7 +144,7 @@ def collect_video(
             for batch in candidates.feed(frame, observations, pipeline.calibration, pipeline.in_shot):
                 harvest.take(batch)
 
-        analysis = analyse(video, setup, rules, progress, watch, mounted=setup.calibration is not None)
+        analysis = analyse(video, setup, rules, progress, watch)
         for shot, ruling in zip(analysis.shots, analysis.rulings, strict=True):
             if ruling:
                 harvest.ruled(shot.start_s, ruling, overruled=False)

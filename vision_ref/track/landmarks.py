@@ -18,6 +18,8 @@ _LEAST_SPREAD = 0.45
 _STIRRED_LEVEL, _STIRRED_SHARE = 14, 0.35
 _WINDOW_PX, _LEVELS = (17, 17), 3
 _LIGHT_PX = (41, 41)
+# Undoing a true shift about halves the difference between two pictures, and undoing a false one adds to it.
+_BETTER_FIT = 0.9
 
 
 class Landmarks:
@@ -29,7 +31,7 @@ class Landmarks:
         across, down = np.divide(self._size_px, image.shape[1::-1])
         self._to_working = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
         grey = self._grey(image)
-        self._evened = _evened(grey)
+        self._first, self._evened = grey, _evened(grey)
         self._mask: Image | None = None
         if mask is not None:
             self._mask = np.asarray(cv2.resize(mask, self._size_px, interpolation=cv2.INTER_NEAREST), np.uint8)
@@ -55,6 +57,12 @@ class Landmarks:
     def apart_px(self, one: Floats, other: Floats) -> float:
         """How differently two shifts place the marks."""
         return float(np.median(np.linalg.norm(_moved(self._marks_px, one) - _moved(self._marks_px, other), axis=1)))
+
+    def is_borne_out(self, image: Image, shift: Floats) -> bool:
+        """A dimmed lamp's bands crawl down the picture and carry the marks along, but leave the table where it was."""
+        first, now = _unbanded(self._first), _unbanded(self._grey(image))
+        back = self._turned_back(now, self._to_working @ shift @ np.linalg.inv(self._to_working))
+        return cv2.norm(first, back) < _BETTER_FIT * cv2.norm(first, now)
 
     def follow(self, image: Image, guess: Floats) -> Floats | None:
         """The shift from the first picture to this one, if it is near the guess."""
@@ -83,10 +91,15 @@ class Landmarks:
         """The picture is first turned back by the guess, so that each mark looks as it did."""
         if not self.are_enough:
             return None
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        back = cv2.warpPerspective(evened, guess, self._size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         found, seen, _ = cv2.calcOpticalFlowPyrLK(
-            self._evened, back, self._marks, self._marks.copy(), None, None, _WINDOW_PX, _LEVELS
+            self._evened,
+            self._turned_back(evened, guess),
+            self._marks,
+            self._marks.copy(),
+            None,
+            None,
+            _WINDOW_PX,
+            _LEVELS,
         )
         marks, found = self._marks[seen.ravel() > 0], found[seen.ravel() > 0]
         if len(marks) < _FEWEST_MARKS:
@@ -96,6 +109,10 @@ class Landmarks:
             return None
         spread, whole = (cv2.contourArea(cv2.convexHull(some)) for some in (marks[agree.ravel() > 0], self._marks))
         return np.asarray(guess @ rest, float) if spread > _LEAST_SPREAD * whole else None
+
+    def _turned_back(self, grey: Image, shift: Floats) -> Image:
+        flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+        return np.asarray(cv2.warpPerspective(grey, shift, self._size_px, flags=flags, borderMode=border), np.uint8)
 
     def _grey(self, image: Image) -> Image:
         grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
@@ -107,6 +124,12 @@ class Landmarks:
 def _evened(grey: Image) -> Image:
     """A phone changes its exposure as it goes."""
     return np.asarray(cv2.divide(grey, cv2.blur(grey, _LIGHT_PX) // 2 + 12, scale=50), np.uint8)
+
+
+def _unbanded(grey: Image) -> Image:
+    """Each row at one brightness, and blurred so that turning it back does not soften it further."""
+    levelled = grey * (100 / (grey.mean(1, keepdims=True, dtype=np.float32) + 1))
+    return np.asarray(cv2.GaussianBlur(cv2.convertScaleAbs(levelled), (5, 5), 0), np.uint8)
 
 
 def _features(evened: Image, mask: Image | None) -> tuple[Floats, Image]:
