@@ -243,6 +243,19 @@ def test_a_white_rolled_from_the_rail_while_frames_are_lost_is_no_shot():
     assert only(Unseen, seen)
 
 
+def test_a_white_in_hand_that_is_pushed_off_the_rail_is_no_shot():
+    clip = club_frames(12039, AMERICAN).clip(12039, SIZE_PX)
+    seen = watch(clip, clip.frames(219.8, 225.0), in_hand=True)
+    assert only(Unseen, seen) and not only(Shot, seen)
+
+
+def test_a_white_in_hand_that_is_cued_and_hits_nothing_is_a_shot():
+    script = Script(ENGLISH, LAYOUT)
+    script.shoot(CueStroke(0.9, 700))
+    (shot,) = only(Shot, watch(film(script, size_px=SIZE_PX), in_hand=True))
+    assert (shot.first_hit.ball, shot.first_hit.sure) == (None, True)
+
+
 def test_a_graze_too_thin_to_see_leaves_a_later_hit_in_doubt():
     (shot,) = only(Shot, seen_at_a_club(9401, 48.0, 55.0))
     assert not shot.first_hit.sure

@@ -68,7 +68,7 @@ class ShotInPlay:
     def may_have_been_a_stroke(self) -> bool:
         """A white that goes far with no hand near was not handled, even if no cue was made out."""
         went_far = abs(self.white.steady_place - self.stood[self.white]) > _IN_HAND_NUDGE_MM
-        untouched = self.strike.is_addressed and self.strike.crowding == 0
+        untouched = self.strike.is_by_a_cue or (self.strike.is_addressed and self.strike.crowding == 0)
         return (self.has_moved_others and self.has_moved(self.white)) or (went_far and untouched)
 
     @property
@@ -93,7 +93,9 @@ class ShotInPlay:
         run = self.white.since(self.strike.t_s)
         travel_mm = sum(abs(b.place - a.place) for a, b in pairwise(run) if abs(b.place - a.place) > 0.5)
         nudged = travel_mm < (_IN_HAND_NUDGE_MM if white_in_hand else NUDGE_MM)
-        return self.strike.is_by_a_cue and (not nudged or self._pockets.swallowed(self.white) is not None)
+        # From the rail a hand shows no more than a cue does, and a white in hand is likelier to be rolled than missed.
+        is_cued = self.strike.is_by_a_cue and (bool(self.strike.cued) or not white_in_hand)
+        return is_cued and (not nudged or self._pockets.swallowed(self.white) is not None)
 
     def is_over(self, scan: Scan) -> bool:
         if scan.t_s - self.strike.t_s > _LONGEST_S:
