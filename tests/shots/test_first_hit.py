@@ -130,6 +130,6 @@ def test_the_front_ball_of_a_frozen_pair_is_hit_first_though_it_hardly_moves(see
 
 
 def test_a_miss_by_less_than_can_be_measured_is_not_sure():
-    clips = [staged({"cue": (400, 457), "red-1": (900, 457 + aside)}, CueStroke(0, 700)) for aside in (49.6, 58)]
-    assert [clip.shots[0].first_hit.ball for clip in clips] == [None, None]
-    assert [read(clip).first_hit.sure for clip in clips] == [False, True]
+    clips = [staged({"cue": (400, 457), "red-1": (900, 457 + aside)}, CueStroke(0, 700)) for aside in (49.6, 53.2, 58)]
+    assert [clip.shots[0].first_hit.ball for clip in clips] == [None, None, None]
+    assert [read(clip).first_hit.sure for clip in clips] == [False, False, True]

@@ -20,6 +20,8 @@ from vision_ref.shots.unwatched import hidden_in_reach
 _PLAIN_SHIFT_MM = 4.5
 _DOUBTED = 0.3
 _GRAZE_MM = 0.5
+# Two balls that touch have been measured this far apart, so a nearer miss proves no foul.
+_CLEAR_MISS_MM = 2.5
 _UNEVEN_S = 0.006
 _ASIDE_MM_S, _CREEPING_MM_S = 120.0, 30.0
 
@@ -171,7 +173,8 @@ def _passed_unchecked(scene: Scene, until_s: float, weighed: set[str]) -> list[C
         left_then = course.moved and course.turns[0].opens_s < t_s + scene.frame_s and nearest < len(times) - 1
         # The thinnest graze moves a ball less than can be seen. A trace will do, or none where a miss is the foul.
         stirred = course.shift_mm > 1.5 * scene.noise.place_mm and not course.moved and t_s < until_s - scene.frame_s
-        brushed = (stirred or until_s == math.inf) and gap_mm < 2 * scene.noise.place_mm + _GRAZE_MM
+        clear_mm = 2 * scene.noise.place_mm + (_CLEAR_MISS_MM if until_s == math.inf else _GRAZE_MM)
+        brushed = (stirred or until_s == math.inf) and gap_mm < clear_mm
         if left_then or brushed or (not course.moved and course.seen_until_s < t_s + 0.1):
             doubts.append(Candidate(course.ball, _DOUBTED, t_s, _point(complex(places[nearest]))))
     return doubts
