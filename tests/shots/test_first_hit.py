@@ -30,6 +30,13 @@ def test_split_hits_over_four_millimetres_are_settled_and_none_wrongly(kit):
     assert len(wide) >= 3 and all(wide)
 
 
+@pytest.mark.parametrize("direction", [-2.425, -2.435, -2.445])
+def test_a_split_hit_straight_off_a_cushion_is_in_doubt(direction):
+    clip = staged({"cue": (143, 194), "red-1": (81, 65), "yellow-1": (32, 31)}, CueStroke(direction, 1500))
+    hit = read(clip).first_hit
+    assert not hit.sure and {one.ball for one in hit.candidates if one.chance > 0.1} == {"red-1", "yellow-1"}
+
+
 def test_a_close_call_carries_its_evidence():
     clip = staged({"cue": (400, 457), "red-1": (900, 427), "yellow-1": (904, 487)}, CueStroke(0, 1800))
     hit, contact_s = read(clip).first_hit, clip.shots[0].events[0].t_s

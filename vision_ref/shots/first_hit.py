@@ -22,6 +22,7 @@ _DOUBTED = 0.3
 _GRAZE_MM = 0.5
 # Two balls that touch have been measured this far apart, so a nearer miss proves no foul.
 _CLEAR_MISS_MM = 2.5
+_GUESSED_LINE_MM = 20.0
 _UNEVEN_S = 0.006
 _ASIDE_MM_S, _CREEPING_MM_S = 120.0, 30.0
 
@@ -60,6 +61,10 @@ def _weighed(
     doubt = 1 + min(scene.noise.time_s / _UNEVEN_S, 1.5) ** 2
     loose = replace(approach, error_mm=approach.error_mm * doubt)
     chance = chance_of_first(loose, one, other, scene.ball_mm, max(scene.noise.place_mm, 0.6) * doubt)
+    by_a_cushion = approach.off_a_cushion or scene.table.inset_mm(_point(approach.place)) < scene.ball_mm
+    if by_a_cushion and abs(approach.place - rival.rest) < scene.ball_mm + _GUESSED_LINE_MM:
+        # The white has, or may have, turned at a cushion since it was last seen, so its line is only a guess.
+        chance = min(max(chance, _DOUBTED), 1 - _DOUBTED)
     return {struck.ball: chance, rival.ball: 1 - chance}
 
 
@@ -199,7 +204,7 @@ def _approach(scene: Scene, contact: Contact, struck: Course, cushions_s: list[f
         error_mm = 0.7 + 1.5 * place_mm * max(along_mm / abs(run), 1)
         return Approach(t_s, white.rest + heading(run) * along_mm, heading(run), 0.0, error_mm)
     came_from = white.at(max(c for c in cushions_s if c < t_s)) if rebounded else piece.at(t_s)
-    return Approach(t_s, ghost, heading(ghost - came_from), 0.0, 6.0)
+    return Approach(t_s, ghost, heading(ghost - came_from), 0.0, 6.0, off_a_cushion=rebounded)
 
 
 def _touch_mm(scene: Scene, approach: Approach, course: Course) -> float:

@@ -32,6 +32,8 @@ class Approach:
     direction: complex
     speed_mm_s: float
     error_mm: float
+    # It came straight off a cushion, and was not seen on this line.
+    off_a_cushion: bool = False
 
 
 @dataclass(frozen=True)
