@@ -31,7 +31,7 @@ class Landmarks:
         across, down = np.divide(self._size_px, image.shape[1::-1])
         self._to_working = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
         grey = self._grey(image)
-        self._first, self._evened = grey, _evened(grey)
+        self._evened, self._unbanded = _evened(grey), _unbanded(grey)
         self._mask: Image | None = None
         if mask is not None:
             self._mask = np.asarray(cv2.resize(mask, self._size_px, interpolation=cv2.INTER_NEAREST), np.uint8)
@@ -60,13 +60,13 @@ class Landmarks:
 
     def is_borne_out(self, image: Image, shift: Floats) -> bool:
         """A dimmed lamp's bands crawl down the picture and carry the marks along, but leave the table where it was."""
-        first, now = _unbanded(self._first), _unbanded(self._grey(image))
-        back = self._turned_back(now, self._to_working @ shift @ np.linalg.inv(self._to_working))
-        return cv2.norm(first, back) < _BETTER_FIT * cv2.norm(first, now)
+        now = _unbanded(self._grey(image))
+        back = self._turned_back(now, self._in_working_px(shift))
+        return cv2.norm(self._unbanded, back) < _BETTER_FIT * cv2.norm(self._unbanded, now)
 
     def follow(self, image: Image, guess: Floats) -> Floats | None:
         """The shift from the first picture to this one, if it is near the guess."""
-        shift = self._refined(_evened(self._grey(image)), self._to_working @ guess @ np.linalg.inv(self._to_working))
+        shift = self._refined(_evened(self._grey(image)), self._in_working_px(guess))
         return None if shift is None else np.linalg.inv(self._to_working) @ shift @ self._to_working
 
     def search(self, image: Image) -> Floats | None:
@@ -91,15 +91,9 @@ class Landmarks:
         """The picture is first turned back by the guess, so that each mark looks as it did."""
         if not self.are_enough:
             return None
+        back = self._turned_back(evened, guess)
         found, seen, _ = cv2.calcOpticalFlowPyrLK(
-            self._evened,
-            self._turned_back(evened, guess),
-            self._marks,
-            self._marks.copy(),
-            None,
-            None,
-            _WINDOW_PX,
-            _LEVELS,
+            self._evened, back, self._marks, self._marks.copy(), None, None, _WINDOW_PX, _LEVELS
         )
         marks, found = self._marks[seen.ravel() > 0], found[seen.ravel() > 0]
         if len(marks) < _FEWEST_MARKS:
@@ -109,6 +103,9 @@ class Landmarks:
             return None
         spread, whole = (cv2.contourArea(cv2.convexHull(some)) for some in (marks[agree.ravel() > 0], self._marks))
         return np.asarray(guess @ rest, float) if spread > _LEAST_SPREAD * whole else None
+
+    def _in_working_px(self, shift: Floats) -> Floats:
+        return np.asarray(self._to_working @ shift @ np.linalg.inv(self._to_working))
 
     def _turned_back(self, grey: Image, shift: Floats) -> Image:
         flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
