@@ -10,13 +10,11 @@ from tests.imaging.watching import watch
 from tests.tracking.reading import exits, only
 from vision_ref.analysis.pipeline import Pipeline
 from vision_ref.analysis.setup import Setup
-from vision_ref.analysis.whole_file import observe
 from vision_ref.domain.observations import Sight, Unseen
 from vision_ref.domain.shots import Shot
 from vision_ref.imaging.lighting import BLANK, GREY
 from vision_ref.sim.clips import sequence_clip
 from vision_ref.sim.faults import FAULTS, Fault, with_faults
-from vision_ref.video.ahead import read_ahead
 from vision_ref.video.frame import Frame
 
 
@@ -43,17 +41,6 @@ def test_a_fault_over_the_first_contact_leaves_the_hit_and_the_pot_right(kind):
     assert not only(Unseen, seen)
 
 
-def test_preparing_frames_ahead_changes_no_result():
-    clip, frames = two_pots()
-    shot = clip.shots[0]
-    fault = Fault("interlaced", shot.start_s + 0.3, shot.start_s + 1)
-    frames = list(with_faults((frame for frame in frames if frame.t_s < shot.end_s + 1), [fault]))
-    plain, ahead = Pipeline(Setup()), Pipeline(Setup())
-    seen = list(observe(frames, plain))
-    assert only(Shot, seen)
-    assert list(observe(read_ahead(map(ahead.prepare, frames)), ahead)) == seen
-
-
 def test_pictures_are_let_go_of_as_soon_as_the_balls_are_found_afresh(request):
     gc.disable()
     request.addfinalizer(gc.enable)
@@ -61,7 +48,7 @@ def test_pictures_are_let_go_of_as_soon_as_the_balls_are_found_afresh(request):
     pipeline = Pipeline(Setup(), clip.calibration)
     for frame in frames[:9]:
         pipeline.feed(frame)
-    pipeline.feed(pipeline.prepare(last := Frame(frames[9].t_s, frames[9].image.copy())))
+    pipeline.feed(last := Frame(frames[9].t_s, frames[9].image.copy()))
     picture = weakref.ref(last.image)
     del last
     for frame in frames[100:103]:

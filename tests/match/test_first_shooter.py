@@ -3,11 +3,11 @@
 import pytest
 
 from tests.match.seeing import TABLE, shot
+from tests.support.offline import rule_video
 from vision_ref.domain.errors import InputError
 from vision_ref.match.config import make_config
 from vision_ref.match.inference.first_shooter import read_on
 from vision_ref.match.match import Match
-from vision_ref.match.offline import rule_video
 
 UP = ["red-1", "red-2", "yellow-1", "yellow-2", "black"]
 

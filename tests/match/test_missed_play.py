@@ -7,11 +7,11 @@ import pytest
 from tests.match.seeing import TABLE, ball, shot, spread
 from tests.match.test_observe import BREAK, NEW, rack
 from tests.rules.playing import play, result
+from tests.support.offline import rule_video
 from vision_ref.domain.observations import Contacted, Racked, Unseen
 from vision_ref.domain.shots import Alias, Concern, ConcernKind
 from vision_ref.match.entries import AddShot, Overrule, ToPlay, Undo
 from vision_ref.match.match import Match
-from vision_ref.match.offline import rule_video
 from vision_ref.match.scoring.plays import Choose
 from vision_ref.match.text.notation import read_play
 from vision_ref.match.text.sheet import shot_rows

@@ -6,13 +6,13 @@ import pytest
 
 from tests.match.seeing import TABLE, ball, see, shot, spread
 from tests.rules.playing import play, pots, result
+from tests.support.offline import rule_video
 from vision_ref.domain.events import Line
 from vision_ref.domain.observations import Contacted, Dropped, Racked, Settled
 from vision_ref.domain.shots import Concern, ConcernKind
 from vision_ref.domain.table import Pocket
 from vision_ref.match.config import make_config
 from vision_ref.match.match import Match
-from vision_ref.match.offline import rule_video
 from vision_ref.match.scoring.plays import Choose
 from vision_ref.match.text.views import scoreboard_document
 

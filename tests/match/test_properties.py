@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.match.seeing import TABLE, shot, spread
+from tests.support.offline import rule_video
 from vision_ref.domain.balls import SNOOKER_COLOURS
 from vision_ref.domain.errors import InputError
 from vision_ref.domain.observations import Dropped, Racked, Unseen
@@ -18,7 +19,6 @@ from vision_ref.domain.table import Pocket
 from vision_ref.match.config import make_config
 from vision_ref.match.entries import AddShot, CorrectShot, Overrule, StrikeOut, ToPlay, Undo, Uphold
 from vision_ref.match.match import Match
-from vision_ref.match.offline import rule_video
 from vision_ref.match.scoring.plays import Choose, Rack, Stroke
 from vision_ref.match.text.notation import FORMS, read_play, write_match, write_play
 from vision_ref.match.text.script import judge_script

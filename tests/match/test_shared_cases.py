@@ -5,13 +5,13 @@ import json
 import pytest
 
 from tests.rules.playing import play, result
+from tests.support.offline import rule_video
 from vision_ref.domain.balls import Ball, BallSet
 from vision_ref.domain.documents import read_document
 from vision_ref.domain.events import Event
 from vision_ref.domain.shots import FirstHit, Shot
 from vision_ref.domain.table import Table
 from vision_ref.match.config import make_config
-from vision_ref.match.offline import rule_video
 
 
 @pytest.mark.parametrize("name", ["examples", "more-examples"])

@@ -63,7 +63,7 @@ def test_a_split_hit_is_played_stepped_through_and_overruled(phone, tmp_path):
         expect(phone.locator("video")).to_be_visible()
         clip = ClipStore(tmp_path / "data").find(stored.match, stored.shot)
         with VideoFile(source) as video:
-            images = [clip.crop.view(frame.image) for frame in video if frame.t_s > clip.times_s[0] - 0.001]
+            images = [frame.image[clip.crop.region] for frame in video if frame.t_s > clip.times_s[0] - 0.001]
         assert np.ptp(np.diff(clip.times_s)) > 0.02
 
         expect(phone.locator("#evidence")).to_contain_text("The white left the cue at")

@@ -23,7 +23,7 @@ def test_every_shot_is_kept_frame_for_frame_from_two_seconds_before_it(recorded)
         with VideoFile(clip.video) as video:
             for kept, original in zip(video, filmed, strict=True):
                 assert kept.t_s + clip.times_s[0] == pytest.approx(original.t_s, abs=1e-4)
-                assert np.abs(kept.image.astype(int) - clip.crop.view(original.image)).mean() < 6
+                assert np.abs(kept.image.astype(int) - original.image[clip.crop.region]).mean() < 6
         corners_px = clip.crop.stored(calibration.corners_px)
         assert (corners_px > 0).all() and (corners_px < video.size_px).all()
         assert np.prod(video.size_px) < np.prod(calibration.camera.size_px)

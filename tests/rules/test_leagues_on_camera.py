@@ -6,11 +6,11 @@ import pytest
 
 from tests.match.seeing import TABLE, ball, see, shot, spread
 from tests.rules.playing import play, pots, result
+from tests.support.offline import rule_video
 from vision_ref.cli.options import make_setup
 from vision_ref.domain.balls import BallSet
 from vision_ref.domain.observations import Contacted
 from vision_ref.domain.shots import Concern, ConcernKind, FirstHit
-from vision_ref.match.offline import rule_video
 
 AFTER_A_FOUL = f"{pots(1)} / choose solids / miss"
 

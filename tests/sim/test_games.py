@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
+from tests.support.offline import rule_video
 from vision_ref.match.config import make_config
 from vision_ref.match.match import Match
-from vision_ref.match.offline import rule_video
 from vision_ref.match.text.notation import write_play
 from vision_ref.rules.snooker_lines import view_of
 from vision_ref.sim.cases import HABITS, LEAGUE_HABITS

@@ -7,6 +7,7 @@ import pytest
 from tests.video.samples import captured, number_in, numbered
 from vision_ref.live.watchdog import SLOW, Watchdog
 from vision_ref.sim.clips import case_clip
+from vision_ref.video.captures import Capture
 from vision_ref.video.frame import Frame
 from vision_ref.video.motion_gate import MotionGate
 
@@ -24,7 +25,7 @@ def test_a_still_table_gives_few_frames_and_a_shot_gives_all_of_its_own(coding):
     clip = case_clip("pot", size_px=(640, 360))
     still, shot = clip.picture(), clip.shots[0]
     filmed = [(index / 30, still) for index in range(-450, 0)] + [(frame.t_s, frame.image) for frame in clip.frames()]
-    sifted = list(dozing().sift(captured(filmed, coding)))
+    sifted = list(dozing().sift(captured(filmed, coding), Capture.unpacked))
     passed_s = [frame.t_s for frame, _ in sifted]
     assert 35 < sum(-5 <= t_s < 0 for t_s in passed_s) < 40
     assert {t_s for t_s, _ in filmed if shot.start_s - 0.5 < t_s < shot.end_s} <= set(passed_s)
@@ -34,7 +35,7 @@ def test_a_still_table_gives_few_frames_and_a_shot_gives_all_of_its_own(coding):
 @pytest.mark.parametrize("first", range(400, 408))
 def test_the_first_frame_of_a_stir_is_not_lost_between_glances(first):
     filmed = ((index / 60, numbered(max(0, index - first + 1))) for index in range(420))
-    numbers = [number_in(frame.image) for frame, _ in dozing().sift(captured(filmed))]
+    numbers = [number_in(frame.image) for frame, _ in dozing().sift(captured(filmed), Capture.unpacked)]
     assert [number for number in numbers if number] == list(range(1, 421 - first))
 
 
@@ -44,7 +45,7 @@ def test_people_beside_the_table_do_not_wake_it_and_with_no_region_it_never_slee
         filmed = (
             (i / 30, cv2.rectangle(image, (0, 0), (30, 96), [i * 70 % 255] * 3, -1)) for i, image in enumerate(images)
         )
-        return len(list(dozing(region).sift(captured(filmed))))
+        return len(list(dozing(region).sift(captured(filmed), Capture.unpacked)))
 
     assert passed(np.s_[:, 48:]) < 300
     assert passed(WHOLE) == passed(None) == 600

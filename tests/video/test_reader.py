@@ -1,5 +1,3 @@
-import threading
-from contextlib import closing
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +7,6 @@ from hypothesis import strategies as st
 
 from tests.video.samples import SIZE_PX, counting, encode, misstate_frame_count, number_in, numbered
 from vision_ref.domain.errors import InputError
-from vision_ref.video.ahead import read_ahead
 from vision_ref.video.corrections import Corrections
 from vision_ref.video.frame import Frame
 from vision_ref.video.pictures import write_picture
@@ -163,15 +160,7 @@ def test_a_lost_or_repeated_stamp_does_not_shift_the_rest():
 
 def test_threads_change_nothing(tmp_path):
     with VideoFile(counting(tmp_path / "a.mp4", UNEVEN), threads=2) as video:
-        assert_counts(list(read_ahead(video)), UNEVEN)
-
-
-def test_reading_ahead_is_bounded_and_stops_with_its_reader():
-    source = iter(range(1000))
-    with closing(read_ahead(source, depth=3)) as frames:
-        assert next(frames) == 0
-    assert next(source) <= 4
-    assert not any(thread.name.startswith("read-ahead") for thread in threading.enumerate())
+        assert_counts(list(video), UNEVEN)
 
 
 def test_written_video_keeps_times_and_colours(tmp_path):

@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from vision_ref.arrays import Floats, Image
+from vision_ref.arrays import Floats
 from vision_ref.calibrate.sizing import size_doubt
 from vision_ref.camera.calibration import Calibration
 from vision_ref.camera.model import Camera
@@ -16,6 +16,8 @@ from vision_ref.domain.events import EventKind
 from vision_ref.domain.observations import Observation, Racked, Settled
 from vision_ref.domain.shots import Shot
 from vision_ref.domain.table import JAW_MM
+from vision_ref.imaging.follower import steadied
+from vision_ref.video.frame import Frame
 
 _CUSHIONS = ("head", "foot", "left", "right")
 _BALLS_TO_SIZE = 4
@@ -43,13 +45,13 @@ class FitCheck:
         """With a stated error that covers what has been found."""
         return replace(calibration, error_mm=max([calibration.error_mm, *(mm for mm, _ in self._doubts.values())]))
 
-    def watch(self, seen: Sequence[Observation], image: Image, calibration: Calibration) -> None:
+    def watch(self, seen: Sequence[Observation], frame: Frame, calibration: Calibration) -> None:
         if calibration.camera is not self._camera:
             self._camera, self._sized, self._gaps_mm, self._doubts = calibration.camera, False, {}, {}
         for one in seen:
             if isinstance(one, Racked | Settled) and not self._sized and len(one.balls) >= _BALLS_TO_SIZE:
                 self._sized = True
-                self._note("size", size_doubt(image, calibration, self._network))
+                self._note("size", size_doubt(steadied(frame).image, calibration, self._network))
             elif isinstance(one, Shot):
                 for side, gap_mm in _rebounds(one, calibration):
                     self._gaps_mm.setdefault(side, deque(maxlen=_KEPT_REBOUNDS)).append(gap_mm)

@@ -1,7 +1,6 @@
 """A recording's pictures as `analyse` holds them, for drawing on or labelling when it has finished."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from vision_ref.analysis.calibrating import calibration_for
@@ -20,5 +19,5 @@ class Gimbal:
 
     def steadied(self, frames: Iterable[Frame]) -> Iterator[Frame]:
         for frame in frames:
-            followed = self._view.followed(replace(frame, t_s=frame.t_s / self._slowed), is_idle=False)
-            yield steadied(replace(followed, t_s=frame.t_s))
+            followed = self._view.followed(frame.but(t_s=frame.t_s / self._slowed), is_idle=False)
+            yield steadied(followed.but(t_s=frame.t_s))

@@ -62,9 +62,9 @@ class Pipeline:
         return self._reader is not None and self._reader.in_shot
 
     @property
-    def region(self) -> tuple[slice, slice] | None:
-        """The rows and columns of the picture that are being watched."""
-        return self._scanner.region if self._scanner else None
+    def idle_region(self) -> tuple[slice, slice] | None:
+        """Between shots, the rows and columns of the picture in which a stir must be looked for."""
+        return self._scanner.region if self._scanner and not self.in_shot else None
 
     def segment_of(self, shot: Shot) -> Segment | None:
         """What a shot that has just been given was read from."""
@@ -78,15 +78,9 @@ class Pipeline:
         """Frames have stopped coming, for a reason that the pictures cannot show."""
         self._read(Scan(self._scan.t_s, fault=why))
 
-    def prepare(self, frame: Frame) -> Frame:
-        """Saves `feed` some work and changes no result. It alone may be called from another thread."""
-        if scanner := self._scanner:
-            scanner.first_pass.prepare(frame.image)
-        return frame
-
     def feed(self, frame: Frame) -> list[Observation]:
         problem, calibration = self.problem, self.calibration
-        frame = replace(frame, t_s=frame.t_s / self._setup.slowed)
+        frame = frame.but(t_s=frame.t_s / self._setup.slowed)
         frame = self.view.followed(frame, is_idle=self._is_sound and not self.in_shot)
         self._shift = frame.shift
         if self.calibration is not calibration:
@@ -101,7 +95,7 @@ class Pipeline:
 
     def steadied(self, frame: Frame) -> Frame:
         """The frame that was last fed, in the pixels that `calibration` knows."""
-        return steadied(replace(frame, shift=self._shift))
+        return steadied(frame.but(shift=self._shift))
 
     def _taken(self, frames: list[Frame], problem: str | None, t_s: float) -> list[Observation]:
         """`problem` is the one that was last told."""
@@ -127,7 +121,7 @@ class Pipeline:
         # A blank, torn or grey picture says nothing of where the camera points.
         self._is_sound = scan.fault == frame.fault and not scan.colourless
         if seen := self._read(scan):
-            self.fit_check.watch(seen, steadied(frame).image, calibration)
+            self.fit_check.watch(seen, frame, calibration)
         return self._perceive(frame) if self._turn_to_rack(seen, calibration) else seen
 
     def _read(self, scan: Scan) -> list[Observation]:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
@@ -17,11 +16,10 @@ from vision_ref.domain.errors import InputError
 from vision_ref.domain.observations import Observation, Sight, Unseen
 from vision_ref.domain.shots import Shot
 from vision_ref.match.config import MatchConfig
-from vision_ref.match.match import Match
-from vision_ref.match.offline import observed_anyway, rule_video
+from vision_ref.match.offline import VideoMatch
 from vision_ref.shots.cut_off import CUT_OFF, unseen_places
-from vision_ref.video.ahead import read_ahead
 from vision_ref.video.frame import Frame
+from vision_ref.video.motion_gate import MotionGate
 from vision_ref.video.reader import VideoFile
 from vision_ref.video.slowed import thinned
 
@@ -32,6 +30,8 @@ Watcher = Callable[[Frame, Sequence[Observation], Pipeline], None]
 
 # A video may open on a title or a dark room, but one with no table by now is refused.
 _SEARCH_S = 30.0
+# FFmpeg decodes ahead on threads of its own, which do not wait for the interpreter.
+_DECODER_THREADS = 3
 
 _Seen = TypeVar("_Seen")
 
@@ -63,10 +63,14 @@ class Analysis:
 
 
 def observe(frames: Iterable[Frame], pipeline: Pipeline, watch: Watcher = lambda *_: None) -> Iterator[Observation]:
-    frame = None
-    for frame in frames:
+    """A still table is only glanced at, as it is live, but every frame is watched."""
+    frame, doze = None, MotionGate()
+    for frame, dozed in doze.sift(frames, lambda frame: frame):
+        for passed in dozed[:-1]:
+            watch(passed, (), pipeline)
         seen = pipeline.feed(frame)
         watch(frame, seen, pipeline)
+        doze.region = pipeline.idle_region
         yield from seen
         if pipeline.calibration is None and frame.t_s > _SEARCH_S:
             break
@@ -102,23 +106,20 @@ def analyse(
         if watch:
             watch(pipeline.steadied(frame), observations, pipeline)
 
-    with (
-        VideoFile(path, longest_px=longest_px, corrections=setup.corrections) as video,
-        closing(read_ahead(map(pipeline.prepare, thinned(video, setup.slowed)))) as frames,
-    ):
-        match = config and Match(config)
-        for observation in observe(frames, pipeline, look):
+    ruled = config and VideoMatch(config, _log_fault)
+    with VideoFile(path, _DECODER_THREADS, longest_px, setup.corrections) as video:
+        for observation in observe(thinned(video, setup.slowed), pipeline, look):
             if isinstance(observation, Shot):
                 observation = pace.checked(observation)
                 observation = observation if paths else _with_ends_only(observation)
             seen.append(observation)
-            if match and pipeline.calibration:
-                match = observed_anyway(match, observation, pipeline.calibration.table, _log_fault)
-                pipeline.expect(match.expectation)
+            if ruled and pipeline.calibration:
+                ruled.observe(observation, pipeline.calibration.table)
+                pipeline.expect(ruled.match.expectation)
     if pipeline.calibration is None:
         raise InputError(f"{path}: {pipeline.problem}")
     shots, unseen = _only(Shot, seen), _only(Unseen, seen)
-    rulings = rule_video(config, seen, pipeline.calibration.table, _log_fault) if config else [None] * len(shots)
+    rulings = ruled.rulings() if ruled else [None] * len(shots)
     seems_slowed = pace.other_slowdown(video.tagged_slowdown, setup.slowed)
     warnings = [
         *(f"No calls from {one.t_s:.1f} s: {one.problem}" for one in _only(Sight, seen) if one.problem),

@@ -54,7 +54,7 @@ class Viewpoint:
 
     def followed(self, frame: Frame, *, is_idle: bool) -> Frame:
         """The view is judged, and the fit changed, only while the table `is_idle` and its picture sound."""
-        if self.calibration and self.calibration.camera.size_px != frame.image.shape[1::-1]:
+        if self.calibration and self.calibration.camera.size_px != frame.pixels.size_px:
             self._rescale(self.calibration, frame.image)
         if self.calibration is None:
             self._search(frame)
@@ -95,7 +95,7 @@ class Viewpoint:
         self.problem = MOVED if has_slipped and (may_refit or self.problem) else None
         if has_slipped or not may_refit or shift_mm < _REFIT_MM:
             return frame
-        self.calibration, frame = _shifted(calibration, frame.shift), replace(frame, shift=None)
+        self.calibration, frame = _shifted(calibration, frame.shift), frame.but(shift=None)
         self._follower = Follower(self.calibration, frame)
         return frame
 

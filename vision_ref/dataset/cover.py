@@ -12,6 +12,7 @@ from vision_ref.domain.table import Pocket, Point
 from vision_ref.imaging.cloth import Cloth
 from vision_ref.imaging.picture import Picture
 from vision_ref.imaging.view import WorkingView
+from vision_ref.video.pixels import Pixels
 
 Mask = NDArray[np.bool_]
 
@@ -37,7 +38,7 @@ class BedCover:
         along, across = (np.arange(edge_mm, side - edge_mm, step_mm) for side in (table.length_mm, table.width_mm))
         self._grid = along + 1j * across[:, None]
         view = WorkingView(calibration, BALL_PX)
-        coarse = Picture.of(image, view).coarse
+        coarse = Picture.of(Pixels((image,)), view).coarse
         self._covered = Cloth(view, coarse).covered(coarse, self._grid.ravel()).reshape(self._grid.shape)
         self._judged = self._in_sight(calibration)
         for pocket in Pocket:

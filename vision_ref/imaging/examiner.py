@@ -10,6 +10,7 @@ from vision_ref.arrays import Floats, Image
 from vision_ref.detect.survey import Surveyor
 from vision_ref.domain.scans import Detection
 from vision_ref.imaging.picture import brightened
+from vision_ref.video.frame import Frame
 
 _ROUND_S = 0.09
 _LEAST_SCORE, _PLAIN_SCORE = 0.3, 0.85
@@ -34,9 +35,10 @@ class Examiner:
         return t_s - self._round_s >= _ROUND_S
 
     def examined(
-        self, t_s: float, image: Image, gain: float, colourless: bool, pixels: dict[Detection, Sequence[float]]
+        self, frame: Frame, gain: float, colourless: bool, pixels: dict[Detection, Sequence[float]]
     ) -> dict[Detection, Detection]:
         """Some of these detections, each with the same again but for its look."""
+        t_s = frame.t_s
         self._looked = [(when_s, place) for when_s, place in self._looked if t_s - when_s < _STILL_LOOK_S]
         settled = self._newly_settled(t_s, list(pixels)) if gain == 1 and not colourless else []
         due = settled + [one for one in pixels if one not in settled and self._wants_a_look(t_s, one)]
@@ -44,8 +46,8 @@ class Examiner:
         if not due:
             return {}
         centres_px = np.array([pixels[one] for one in due])
-        looks = self._surveyor.evidence(brightened(image, gain), centres_px)
-        self._learn(image, centres_px[: len(settled)], looks[: len(settled)])
+        looks = self._surveyor.evidence(brightened(frame.image, gain), centres_px)
+        self._learn(frame.image, centres_px[: len(settled)], looks[: len(settled)])
         if colourless:
             # A grey picture shows that something is a ball, but not which.
             looks = looks.max(1, keepdims=True).repeat(looks.shape[1], 1)

@@ -11,6 +11,7 @@ from vision_ref.camera.calibration import Calibration
 from vision_ref.imaging.landmarks import Landmarks, turned_back
 from vision_ref.imaging.picture import moved_px
 from vision_ref.video.frame import Frame
+from vision_ref.video.pixels import Pixels
 
 UNSTEADY = "The camera moved too much to be held steady: rest it on something, with the whole table in view."
 OUT_OF_VIEW = "The camera turned away from part of the table: stand further back."
@@ -43,27 +44,27 @@ class Follower:
             self._marks = Landmarks(image, outer)
         table = calibration.table
         bed_px = calibration.ball_px(np.mgrid[0:1:9j, 0:1:9j].reshape(2, -1).T * (table.length_mm, table.width_mm))
-        self._bed_px = bed_px[_outside_px(bed_px, image) <= 0]
+        self._bed_px = bed_px[_outside_px(bed_px, first.pixels) <= 0]
         self._ball_px = calibration.ball_mm / calibration.pixel_mm
         self._worth_px = max(_WORTH_MM / calibration.pixel_mm, _WORTH_PX)
         self._resting = _UNMOVED if first.shift is None else first.shift
         self._swung_s = self._searched_s = -math.inf
         # When the marks were last known to be where the shift has them.
         self.found_s = first.t_s
-        self._settle(first.image, self._resting)
+        self._settle(first.pixels, self._resting)
 
     @property
     def is_swinging(self) -> bool:
         return self.found_s - self._swung_s < _MOUNTED_S
 
     def followed(self, frame: Frame) -> Frame:
-        is_found = self._marks.are_enough and (self._is_unstirred(frame.image) or self._has_followed(frame))
+        is_found = self._marks.are_enough and (self._is_unstirred(frame.pixels) or self._has_followed(frame))
         self.found_s = frame.t_s if is_found else self.found_s
         fault = UNSTEADY if self.is_swinging and not is_found else OUT_OF_VIEW if self._is_turned_away else None
-        return replace(frame, shift=None if self._shift is _UNMOVED else self._shift, fault=frame.fault or fault)
+        return frame.but(shift=None if self._shift is _UNMOVED else self._shift, fault=frame.fault or fault)
 
-    def _is_unstirred(self, image: Image) -> bool:
-        changed = np.abs(image[self._pixels] - self._colours).max(1) > _STIRRED_LEVEL
+    def _is_unstirred(self, pixels: Pixels) -> bool:
+        changed = np.abs(pixels.at(*self._marks_at) - self._colours).max(1) > _STIRRED_LEVEL
         return not self.is_swinging and float(changed.sum()) < _STIRRED_SHARE * len(changed)
 
     def _has_followed(self, frame: Frame) -> bool:
@@ -82,14 +83,15 @@ class Follower:
             self._resting, self._swung_s = shift, frame.t_s
         # Following noise would move the balls about, and have them all looked at again.
         same = (known for known in (_UNMOVED, self._shift) if marks.apart_px(shift, known) < self._worth_px)
-        self._settle(frame.image, next(same, shift))
+        self._settle(frame.pixels, next(same, shift))
         return True
 
-    def _settle(self, image: Image, shift: Floats) -> None:
+    def _settle(self, pixels: Pixels, shift: Floats) -> None:
         columns, rows = np.rint(moved_px(self._marks.marks_px, shift)).astype(int).T
-        self._shift, self._pixels = shift, (rows.clip(0, len(image) - 1), columns.clip(0, image.shape[1] - 1))
-        self._colours = image[self._pixels].astype(np.int16)
-        self._is_turned_away = bool((_outside_px(moved_px(self._bed_px, shift), image) > self._ball_px).any())
+        width, height = pixels.size_px
+        self._shift, self._marks_at = shift, (rows.clip(0, height - 1), columns.clip(0, width - 1))
+        self._colours = pixels.at(*self._marks_at).astype(np.int16) if len(rows) else np.zeros((0, 3), np.int16)
+        self._is_turned_away = bool((_outside_px(moved_px(self._bed_px, shift), pixels) > self._ball_px).any())
 
 
 def steadied(frame: Frame) -> Frame:
@@ -108,5 +110,5 @@ def _within(calibration: Calibration, out_mm: float) -> Image:
     return mask
 
 
-def _outside_px(points_px: Floats, image: Image) -> Floats:
-    return np.asarray(np.maximum(-points_px, points_px - image.shape[1::-1]).max(1))
+def _outside_px(points_px: Floats, pixels: Pixels) -> Floats:
+    return np.asarray(np.maximum(-points_px, points_px - pixels.size_px).max(1))

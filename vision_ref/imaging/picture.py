@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from vision_ref.arrays import Floats, Image
 from vision_ref.imaging.view import CELL_PX, WorkingView
+from vision_ref.video.pixels import Pixels
 
 # Interpolation skips pixels when it shrinks a picture by more than these, so the picture is halved first.
 _MOST_SHRINK, _MOST_COARSE_SHRINK = 2.5, 1.6
@@ -44,7 +45,7 @@ class Box(NamedTuple):
 
 
 class _Level(NamedTuple):
-    image: Image
+    pixels: Pixels
     # From working pixels to this image's, and about how many of those there are to one.
     matrix: Floats
     shrink: float
@@ -52,9 +53,20 @@ class _Level(NamedTuple):
     def halved_while(self, most: float) -> "_Level":
         if self.shrink <= most:
             return self
-        # Halving by linear scaling is an exact box filter, and quicker than INTER_AREA.
-        half = np.asarray(cv2.resize(self.image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR), np.uint8)
-        return _Level(half, _HALVE @ self.matrix, self.shrink / 2).halved_while(most)
+        return _Level(self.pixels.halved(), _HALVE @ self.matrix, self.shrink / 2).halved_while(most)
+
+    def around(self, box: Box, to_working: Floats) -> "_Level":
+        """Only the pixels that a picture of the box's size is drawn from."""
+        corners = self.matrix @ to_working @ [[0, box.width] * 2, [0, 0, box.height, box.height], [1] * 4]
+        spans = zip((corners[:2] / corners[2]).tolist(), self.pixels.size_px, strict=True)
+        columns, rows = (_even_span(min(span), max(span), side_px) for span, side_px in spans)
+        moved = _translation(-columns.start, -rows.start) @ self.matrix
+        return _Level(self.pixels.cropped(rows, columns), moved, self.shrink)
+
+
+def _even_span(low: float, high: float, side_px: int) -> slice:
+    start = min(max(int(low), 0), side_px - 2) // 2 * 2
+    return slice(start, max(int(high) // 2 * 2 + 4, start + 2))
 
 
 def scaling(across: float, down: float) -> Floats:
@@ -76,17 +88,17 @@ _HALVE, _FROM_CELLS = scaling(0.5, 0.5), scaling(CELL_PX, CELL_PX)
 _CROP_STEP_PX = 8
 
 
-def _cropped(image: Image, view: WorkingView, shift: Floats | None) -> _Level:
+def _cropped(pixels: Pixels, view: WorkingView, shift: Floats | None) -> _Level:
     """The part of the picture that now shows the table."""
     matrix, (rows, columns) = scaling(*(1 / view.scale)), view.crop
     if shift is None:
-        return _Level(image[view.crop], matrix, matrix[0, 0])
+        return _Level(pixels.cropped(rows, columns), matrix, matrix[0, 0])
     corners_px = moved_px([(u, v) for u in (columns.start, columns.stop) for v in (rows.start, rows.stop)], shift)
-    first = corners_px.min(0).clip(0, np.subtract(image.shape[1::-1], 2 * _CROP_STEP_PX))
+    first = corners_px.min(0).clip(0, np.subtract(pixels.size_px, 2 * _CROP_STEP_PX))
     left, top = (first // _CROP_STEP_PX * _CROP_STEP_PX).astype(int)
-    right, bottom = np.maximum(corners_px.max(0) + 1, first + 2 * _CROP_STEP_PX).astype(int)
+    right, bottom = np.maximum(corners_px.max(0) + 2, first + 2 * _CROP_STEP_PX).astype(int) // 2 * 2
     moved = _translation(-left, -top) @ shift @ _translation(columns.start, rows.start) @ matrix
-    return _Level(image[top:bottom, left:right], moved, matrix[0, 0])
+    return _Level(pixels.cropped(slice(top, bottom), slice(left, right)), moved, matrix[0, 0])
 
 
 @dataclass(frozen=True)
@@ -99,12 +111,12 @@ class Picture:
     gain: float = 1.0
 
     @classmethod
-    def of(cls, image: Image, view: WorkingView, shift: Floats | None = None, interlaced: bool = False) -> "Picture":
-        fine = _cropped(image, view, shift)
+    def of(cls, pixels: Pixels, view: WorkingView, shift: Floats | None = None, interlaced: bool = False) -> "Picture":
+        fine = _cropped(pixels, view, shift)
         if interlaced:
             # One field is a whole picture of one instant.
-            field = cv2.resize(fine.image[::2], None, fx=1, fy=2, interpolation=cv2.INTER_LINEAR)
-            fine = _Level(np.asarray(field, np.uint8), _translation(0, 0.5) @ fine.matrix, fine.shrink)
+            field = cv2.resize(fine.pixels.image[::2], None, fx=1, fy=2, interpolation=cv2.INTER_LINEAR)
+            fine = _Level(Pixels((np.asarray(field, np.uint8),)), _translation(0, 0.5) @ fine.matrix, fine.shrink)
         fine = fine.halved_while(_MOST_SHRINK)
         return cls(Box(0, 0, view.width_px, view.height_px), fine, fine.halved_while(_MOST_COARSE_SHRINK / CELL_PX))
 
@@ -114,7 +126,7 @@ class Picture:
     def cut(self, box: Box, zoom: float = 1.0) -> Image:
         """`box` is in the pixels of the picture as enlarged by `zoom`."""
         to_working = scaling(1 / zoom, 1 / zoom) @ _translation(box.left, box.top)
-        return self._drawn(self._fine, to_working, (box.width, box.height))
+        return self._drawn(self._fine.around(box, to_working), to_working, (box.width, box.height))
 
     @cached_property
     def coarse(self) -> Image:
@@ -124,9 +136,9 @@ class Picture:
         flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
         matrix = level.matrix @ to_working
         if matrix[2].tolist() == [0, 0, 1]:
-            drawn = cv2.warpAffine(level.image, matrix[:2], size_px, None, flags, border)
+            drawn = cv2.warpAffine(level.pixels.image, matrix[:2], size_px, None, flags, border)
         else:
-            drawn = cv2.warpPerspective(level.image, matrix, size_px, None, flags, border)
+            drawn = cv2.warpPerspective(level.pixels.image, matrix, size_px, None, flags, border)
         return brightened(np.asarray(drawn, np.uint8), self.gain)
 
 

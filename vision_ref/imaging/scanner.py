@@ -13,8 +13,8 @@ from vision_ref.domain.balls import BallSet
 from vision_ref.domain.scans import Detection, Scan
 from vision_ref.imaging.covering import Covering
 from vision_ref.imaging.examiner import Examiner
-from vision_ref.imaging.first_pass import FirstPass
 from vision_ref.imaging.foreshortening import Foreshortening
+from vision_ref.imaging.interlacing import Interlacing
 from vision_ref.imaging.lighting import GREY, LONGEST_GREY_S, Lighting, is_colourless
 from vision_ref.imaging.picture import Box, Picture, moved_px
 from vision_ref.imaging.strips import strips_of
@@ -43,7 +43,7 @@ class Scanner:
         self._calibration, self._locate = calibration, network.locate
         self._view = WorkingView(calibration, BALL_PX)
         self.region, self._strips = self._view.crop, strips_of(self._view)
-        self.first_pass = FirstPass(self._view)
+        self._interlacing = Interlacing()
         self._foreshortening = Foreshortening(calibration)
         self._examiner = Examiner(Surveyor(calibration, ball_set, network))
         self._standing: dict[Detection, Spot] = {}
@@ -62,7 +62,9 @@ class Scanner:
         return self._covering is not None
 
     def scan(self, frame: Frame) -> Scan:
-        t_s, picture, self._shift = frame.t_s, self.first_pass.picture(frame), frame.shift
+        t_s, self._shift = frame.t_s, frame.shift
+        is_interlaced = self._interlacing.shows(t_s, frame.pixels.cropped(*self.region))
+        picture = Picture.of(frame.pixels, self._view, frame.shift, is_interlaced)
         if fault := frame.fault or self._lighting.fault(picture.coarse):
             return Scan(t_s, fault=fault)
         self._lighting.measure(t_s, picture.coarse)
@@ -82,7 +84,7 @@ class Scanner:
             return Scan(t_s, fault=GREY)
         if self._examiner.is_due(t_s):
             pixels = dict(zip(self._standing, self._source_px(list(self._standing.values())).tolist(), strict=True))
-            looked = self._examiner.examined(t_s, frame.image, self._lighting.gain, colourless, pixels)
+            looked = self._examiner.examined(frame, self._lighting.gain, colourless, pixels)
             self._standing = {looked.get(detection, detection): at for detection, at in self._standing.items()}
         sized = ((at, BALL_PX * self._foreshortening.size(one.place)) for one, at in self._standing.items())
         cover = self._covering.cover(t_s, coarse, sized)

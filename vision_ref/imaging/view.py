@@ -22,8 +22,9 @@ class WorkingView:
         self.calibration = calibration
         outline_px = calibration.ball_px(self._outline_mm(MARGIN_MM))
         size_px = np.array(calibration.camera.size_px)
-        low = np.clip(np.floor(outline_px.min(0)), 0, size_px - 16).astype(int)
-        high = np.clip(np.ceil(outline_px.max(0)), low + 16, size_px).astype(int)
+        # Even, since a pair of pixels may share their colour.
+        low = np.clip(np.floor(outline_px.min(0)), 0, size_px - 16).astype(int) // 2 * 2
+        high = np.clip(np.ceil(outline_px.max(0)) + 1, low + 16, size_px).astype(int) // 2 * 2
         scale = ball_px / float(calibration.diameter_px(calibration.table.spot_mm(0.5)))
         self.width_px, self.height_px = (int(side) for side in np.ceil((high - low) * scale / 8) * 8)
         self.crop = slice(low[1], high[1]), slice(low[0], high[0])

@@ -14,7 +14,7 @@ from vision_ref.video.frame import Frame
 from vision_ref.video.motion_gate import MotionGate
 from vision_ref.video.source import LiveSource, SourceRefused
 
-# A camera's frames queue while the tracker takes stock: this holds 0.7 s of 720p60 or 1080p30.
+# A camera's frames queue while the tracker takes stock: this holds half a second of 1080p60.
 _CAMERA_QUEUE_BYTES = 120 << 20
 _FILE_QUEUE_BYTES = 20 << 20
 _RETRY_S = 1.0
@@ -31,7 +31,7 @@ class Arrival:
 
     frame: Frame
     at_s: float
-    # As in `Sifted`: on a still table, the captures that this frame stands for, its own last.
+    # On a still table, the captures that this frame stands for, its own last.
     dozed: tuple[Capture, ...] = ()
 
     @property
@@ -128,7 +128,7 @@ class Feed:
             self._changed.notify_all()
 
     def _has_room(self, frame: Frame, limit_bytes: int) -> bool:
-        return len(self._queue) * frame.image.nbytes < limit_bytes
+        return len(self._queue) * frame.pixels.nbytes < limit_bytes
 
 
 class NoFeed(Feed):
@@ -202,10 +202,10 @@ class CameraFeed(Feed):
             self._tell(f"{self.identity}: {note}")
         offset_s = 0.0 if self._last is None else self._last[0] + time.monotonic() - self._last[1]
         captures = (capture._replace(t_s=offset_s + capture.t_s) for capture in source.captures())
-        for frame, dozed in self.doze.sift(captures):
+        for frame, dozed in self.doze.sift(captures, Capture.unpacked):
             if self._closed.is_set() or self._reopen.is_set():
                 return
-            self._last = frame.t_s, time.monotonic()
+            self._last, dozed = (frame.t_s, time.monotonic()), tuple(map(Capture.compacted, dozed))
             with self._changed:
                 if not self._has_room(frame, _CAMERA_QUEUE_BYTES):
                     self.dropped += isinstance(self._queue.popleft(), Arrival)

@@ -56,7 +56,7 @@ class Fitting(Listener):
         if self._referee.vision.is_closed:
             waiting = "The table is dark or covered: switch its light on, and take the cover off."
         return {
-            "size_px": frame and frame.image.shape[1::-1],
+            "size_px": frame and frame.pixels.size_px,
             "live": loop.is_showing,
             "problem": self._referee.vision.problem or waiting,
             "saves": loop.feed.live,

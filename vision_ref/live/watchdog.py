@@ -43,7 +43,7 @@ class Watchdog:
         return SLOW if self._slow_s is not None and frame.t_s - self._slow_s < _RECOVERY_S else None
 
     def _note_change(self, frame: Frame) -> None:
-        sample = frame.image[::_SAMPLE_PX, ::_SAMPLE_PX, 1].copy()
+        sample = frame.pixels.detail[::_SAMPLE_PX, ::_SAMPLE_PX].copy()
         # A picture of one tone is a dark room or a covered lens, which the pipeline names.
         if not np.array_equal(sample, self._sample) or not np.ptp(sample):
             self._sample, self._changed_s = sample, frame.t_s

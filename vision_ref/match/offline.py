@@ -1,6 +1,6 @@
 """Ruling on a whole recording. Each ruling is the record's at the end, so the play that follows has had its say."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from vision_ref.domain.documents import Document
 from vision_ref.domain.observations import Observation, Unseen
@@ -13,17 +13,25 @@ from vision_ref.match.text.views import ruling_at
 OnFault = Callable[[Exception], None]
 
 
-def rule_video(
-    config: MatchConfig, observations: Iterable[Observation], table: Table, on_fault: OnFault | None = None
-) -> list[Document | None]:
-    """One ruling for each shot, in order; None for a shot between frames, or one on which the rules failed."""
-    match, numbers = Match(config), []
-    for observation in observations:
-        number, match = len(match.records) + 1, observed_anyway(match, observation, table, on_fault)
+class VideoMatch:
+    """Takes a recording's observations in turn."""
+
+    def __init__(self, config: MatchConfig, on_fault: OnFault | None = None) -> None:
+        self.match, self._on_fault = Match(config), on_fault
+        self._numbers: list[int] = []
+
+    def observe(self, observation: Observation, table: Table) -> None:
+        number, self.match = (
+            len(self.match.records) + 1,
+            observed_anyway(self.match, observation, table, self._on_fault),
+        )
         if isinstance(observation, Shot):
-            numbers.append(number if len(match.records) == number else 0)
-    match = match.finish()
-    return [_unasked(match, number) for number in numbers]
+            self._numbers.append(number if len(self.match.records) == number else 0)
+
+    def rulings(self) -> list[Document | None]:
+        """One for each shot, in order; None for a shot between frames, or one on which the rules failed."""
+        match = self.match.finish()
+        return [_unasked(match, number) for number in self._numbers]
 
 
 def _unasked(match: Match, number: int) -> Document | None:

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -76,8 +75,8 @@ class Recorder(Listener):
                 self._taping and (pipeline.in_shot or any(isinstance(seen, Shot | Unseen) for seen in observations))
             ):
                 self._fit_crop(pipeline.calibration)
-        if self._taping and frame.image.shape[1::-1] == self._calibration.camera.size_px:
-            self._taping.feed(replace(frame, t_s=frame.t_s / self._slowed), pipeline.in_shot)
+        if self._taping and frame.pixels.size_px == self._calibration.camera.size_px:
+            self._taping.feed(frame.but(t_s=frame.t_s / self._slowed), pipeline.in_shot)
 
     def on_doze(self, captures: Sequence[Capture]) -> None:
         if self._taping and self._calibration and captures[0].upright.size_px == self._calibration.camera.size_px:

@@ -20,6 +20,6 @@ def repeats_among(video: Path, suspects: tuple[int, ...]) -> frozenset[int]:
 @lru_cache(maxsize=64)
 def _repeats(path: Path, _saved_ns: int, suspects: tuple[int, ...]) -> frozenset[int]:
     with VideoFile(path) as video:
-        glances = (glance(frame.image) for frame in islice(video, suspects[0] - 1, suspects[-1] + 1))
+        glances = (glance(frame) for frame in islice(video, suspects[0] - 1, suspects[-1] + 1))
         pairs = enumerate(pairwise(glances), suspects[0])
         return frozenset(index for index, pair in pairs if index in suspects and are_alike(*pair))

@@ -1,21 +1,16 @@
 """A live camera's pictures as they arrive. Unpacking is the dear part, so it waits until a picture is wanted."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
 import av
 import cv2
-import numpy as np
 from av import VideoFrame
-from av.video.plane import VideoPlane
 
-from vision_ref.arrays import Image
-from vision_ref.video.decoding import DECODER_LIMITS, Uprighter
+from vision_ref.video.decoding import CHROMA_STEPS, DECODER_LIMITS, Uprighter, rows_of
 from vision_ref.video.frame import Frame
 
 # Left to itself, FFmpeg gives a JPEG that is cut off as a picture whose lower part is blank.
 WHOLE_JPEGS_ONLY = {"err_detect": "explode"}
-_PLANAR = {f"yuv{full}{chroma}p" for full in ("", "j") for chroma in (420, 422, 444)}
 
 
 def decode_jpeg(content: bytes) -> VideoFrame | None:
@@ -44,23 +39,13 @@ class Capture(NamedTuple):
         return self if isinstance(self.picture, bytes) else self._replace(picture=_halved(self.picture))
 
 
-def unpacked(captures: Iterable[Capture]) -> Iterator[Frame]:
-    """Without those that were mangled on the way."""
-    return (frame for capture in captures if (frame := capture.unpacked()))
-
-
 def _halved(picture: VideoFrame) -> VideoFrame:
     size_px = max(picture.width // 2, 1), max(picture.height // 2, 1)
-    if picture.format.name not in _PLANAR:
+    if picture.format.name not in CHROMA_STEPS:
         return picture.reformat(*size_px, format="yuv420p", threads=1)
     # Plane by plane, OpenCV takes a quarter of FFmpeg's time.
     half = VideoFrame(*size_px, picture.format.name)
     half.colorspace, half.color_range = picture.colorspace, picture.color_range
     for whole, small in zip(picture.planes, half.planes, strict=True):
-        _rows(small)[:] = cv2.resize(_rows(whole), (small.width, small.height))
+        rows_of(small)[:] = cv2.resize(rows_of(whole), (small.width, small.height))
     return half
-
-
-def _rows(plane: VideoPlane) -> Image:
-    rows: Image = np.asarray(plane, np.uint8).reshape(-1, plane.line_size)
-    return rows[: plane.height, : plane.width]

@@ -30,6 +30,7 @@ class Crop:
         points = np.asarray(points_px, float)
         limit = np.array(source_px)
         low, high = np.clip([np.floor(points.min(0)), np.ceil(points.max(0))], 0, limit).astype(int)
+        low -= low % 2
         size = np.minimum(((high - low) // _GRID_PX + 1) * _GRID_PX, limit // _GRID_PX * _GRID_PX)
         left, top = np.minimum(low, limit - size).tolist()
         width, height = ((size * min(1, _LONGEST_SIDE_PX / size.max())).astype(int) // _GRID_PX * _GRID_PX).tolist()
@@ -48,8 +49,9 @@ class Crop:
         slack_bottom = self.height_px - other.height_px - slack_top
         return min(slack_left, slack_top, slack_right, slack_bottom) >= -_GRID_PX
 
-    def view(self, image: Image) -> Image:
-        return image[self.top_px : self.top_px + self.height_px, self.left_px : self.left_px + self.width_px]
+    @property
+    def region(self) -> tuple[slice, slice]:
+        return slice(self.top_px, self.top_px + self.height_px), slice(self.left_px, self.left_px + self.width_px)
 
     def stored(self, points_px: ArrayLike) -> Floats:
         """Source pixels as the clip's. In both, the first pixel's centre is 0,0."""
@@ -59,5 +61,5 @@ class Crop:
     def restored(self, stored: Image, source_px: tuple[int, int]) -> Image:
         """Back in its place in a picture of the source's size, so that the source's calibration holds."""
         image = np.full((source_px[1], source_px[0], 3), _SURROUND_GREY, np.uint8)
-        self.view(image)[:] = cv2.resize(stored, (self.width_px, self.height_px))
+        image[self.region] = cv2.resize(stored, (self.width_px, self.height_px))
         return image

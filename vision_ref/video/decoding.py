@@ -1,6 +1,8 @@
-"""What files and streams share: choosing the picture track, and turning its pictures into upright BGR."""
+"""What files and streams share: choosing the picture track, and turning its pictures upright."""
 
 import threading
+from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import av
@@ -9,18 +11,26 @@ import numpy as np
 from av import VideoFrame, VideoStream
 from av.container import InputContainer
 from av.stream import Disposition
+from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
-from vision_ref.arrays import Image
+from vision_ref.arrays import Floats, Image
 from vision_ref.domain.errors import InputError
 from vision_ref.video.corrections import AS_IT_COMES, Corrections
 from vision_ref.video.hdr import HLG, PQ, tone_mapped
 from vision_ref.video.memory import keep_freed_buffers
+from vision_ref.video.pixels import Pixels
 
 LARGEST_SIDE_PX = 4096
 # Stops the decoder from allocating for a header that claims more, even while the file is being probed.
 DECODER_LIMITS = {"max_pixels": str((LARGEST_SIDE_PX + 64) ** 2)}
 USUAL_FPS = 30.0
+# The formats of three 8-bit planes, each with its rows and columns of luma to one of chroma.
+CHROMA_STEPS = {
+    f"yuv{full}{chroma}p": steps
+    for full in ("", "j")
+    for chroma, steps in ((420, (2, 2)), (422, (1, 2)), (444, (1, 1)))
+}
 # Headers sometimes give their clock's rate (1000 or 90000) in place of the frames'.
 _FASTEST_FPS = 960
 # FFmpeg's AVFMT_NOTIMESTAMPS.
@@ -75,6 +85,23 @@ def stated_fps(track: VideoStream) -> float | None:
     return next((rate for rate in rates if 0 < rate <= _FASTEST_FPS), None)
 
 
+def rows_of(plane: VideoPlane) -> Image:
+    rows: Image = np.asarray(plane, np.uint8).reshape(-1, plane.line_size)
+    return rows[: plane.height, : plane.width]
+
+
+@cache
+def _mixing(form: str, colorspace: int, color_range: int) -> Floats:
+    """Fitted to what FFmpeg makes of some bands of colour, so that a part of a picture agrees with the whole."""
+    colours = np.array(list(product(range(80, 170, 13), range(103, 160, 11), range(103, 160, 11))), np.uint8)
+    bands = VideoFrame(32, 8 * len(colours), form)
+    bands.colorspace, bands.color_range = colorspace, color_range
+    for plane, levels in zip(bands.planes, colours.T, strict=True):
+        rows_of(plane)[:] = levels.repeat(plane.height // len(colours))[:, None]
+    seen = bands.reformat(format="bgr24", threads=1).to_ndarray()[4::8, 16]
+    return np.asarray(np.linalg.lstsq(np.pad(colours, ((0, 0), (0, 1)), constant_values=1), seen, rcond=None)[0].T)
+
+
 class Uprighter(threading.local):
     """Converts with each picture's own colour matrix, range and curve. All come out at the size of the first.
 
@@ -99,7 +126,15 @@ class Uprighter(threading.local):
         self._stored_px = max(round(width * scale), 1), max(round(first.height * scale), 1)
         self.size_px = (self._stored_px[1], self._stored_px[0]) if self._quarter_turns % 2 else self._stored_px
 
-    def __call__(self, picture: VideoFrame) -> Image:
+    def __call__(self, picture: VideoFrame) -> Pixels:
+        steps, size_px = CHROMA_STEPS.get(picture.format.name), (picture.width, picture.height)
+        is_as_stored = size_px == self._stored_px and not (self._quarter_turns or self._mirrored)
+        if not (steps and is_as_stored) or picture.color_trc in (PQ, HLG) or any(side % 2 for side in size_px):
+            return Pixels((self._converted(picture),))
+        to_bgr = _mixing(picture.format.name, picture.colorspace, picture.color_range)
+        return Pixels(tuple(map(rows_of, picture.planes)), to_bgr, steps, partial(self._converted, picture))
+
+    def _converted(self, picture: VideoFrame) -> Image:
         is_hdr = picture.color_trc in (PQ, HLG)
         form = "rgb48le" if is_hdr else "bgr24"
         pixels = self._reformatter.reformat(picture, *self._stored_px, format=form, threads=1).to_ndarray()

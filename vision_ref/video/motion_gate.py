@@ -1,15 +1,16 @@
 """Sparing the computer while nothing happens on the table."""
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from vision_ref.arrays import Image
-from vision_ref.video.captures import Capture, unpacked
+from vision_ref.video.captures import Capture
 from vision_ref.video.frame import Frame
+from vision_ref.video.pixels import Pixels
 
 # A player who is down on the shot hardly moves for this long.
 STILL_AFTER_S = 5.0
@@ -19,6 +20,8 @@ _SAMPLES = 200
 _STIR_LEVELS, _STIR_SAMPLES = 24, 3
 # Waking is this late at most, and the frames that then come at once must fit the tracker's queue.
 _GLANCE_EVERY_S = 0.125
+
+_Packed = TypeVar("_Packed", bound=Capture | Frame)
 
 
 class Stirring:
@@ -34,22 +37,15 @@ class Stirring:
     def is_still(self, t_s: float) -> bool:
         return t_s - self._stirred_s >= STILL_AFTER_S
 
-    def glance(self, t_s: float, table: Image) -> None:
+    def glance(self, t_s: float, table: Pixels) -> None:
         """Against the picture of the last stir, so that a slow creep adds up."""
-        step = max(max(table.shape[:2]) // _SAMPLES, 1)
-        glance = np.ascontiguousarray(table[::step, ::step, 1])
-        if self._glance is not None and self._glance.shape == glance.shape and glance.size:
+        glance = np.ascontiguousarray(table.thinned(max(round(max(table.size_px) / _SAMPLES / 2), 1)).image[..., 1])
+        if self._glance is not None and self._glance.shape == glance.shape:
             changed = cv2.threshold(cv2.absdiff(glance, self._glance), _STIR_LEVELS, 1, cv2.THRESH_BINARY)[1]
             if cv2.countNonZero(changed) < _STIR_SAMPLES:
                 return
         self._glance = glance
         self.rouse(t_s)
-
-
-class Sifted(NamedTuple):
-    frame: Frame
-    # On a still table, every capture since the last frame that was let through, ending with this one's own.
-    dozed: tuple[Capture, ...] = ()
 
 
 class MotionGate:
@@ -61,21 +57,29 @@ class MotionGate:
     def __init__(self) -> None:
         self.region: tuple[slice, slice] | None = None
 
-    def sift(self, captures: Iterable[Capture]) -> Iterator[Sifted]:
+    def sift(
+        self, pictures: Iterable[_Packed], unpack: Callable[[_Packed], Frame | None]
+    ) -> Iterator[tuple[Frame, tuple[_Packed, ...]]]:
+        """On a still table each frame comes with every picture since the last that was let through, and its own.
+
+        `unpack` gives None for one that was mangled on the way.
+        """
         stirring, glanced_s = Stirring(), -math.inf
-        waiting: list[Capture] = []
-        for capture in captures:
-            t_s, region = capture.t_s, self.region
+        waiting: list[_Packed] = []
+        for picture in pictures:
+            t_s, region = picture.t_s, self.region
             if region is None:
                 stirring.rouse(t_s)
-            if stirring.is_still(t_s) and t_s - glanced_s < _GLANCE_EVERY_S:
-                waiting.append(capture)
-            elif frame := capture.unpacked():
-                if region is not None:
-                    stirring.glance(t_s, frame.image[region])
+            is_due = t_s - glanced_s >= _GLANCE_EVERY_S
+            if stirring.is_still(t_s) and not is_due:
+                waiting.append(picture)
+            elif frame := unpack(picture):
+                if region is not None and is_due:
+                    stirring.glance(t_s, frame.pixels.cropped(*region))
+                    glanced_s = t_s
                 if stirring.is_still(t_s):
-                    yield Sifted(frame, tuple(dozed.compacted() for dozed in (*waiting, capture)))
+                    yield frame, (*waiting, picture)
                 else:
-                    yield from map(Sifted, unpacked(waiting))
-                    yield Sifted(frame)
-                waiting, glanced_s = [], t_s
+                    yield from ((woken, ()) for woken in (*map(unpack, waiting), frame) if woken)
+                waiting = []
+        yield from ((last, ()) for last in map(unpack, waiting) if last)

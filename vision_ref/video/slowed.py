@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from statistics import median
 
 import cv2
-import numpy as np
 
 from vision_ref.arrays import Image
 from vision_ref.video.frame import Frame
@@ -44,7 +43,7 @@ def thinned(frames: Iterable[Frame], slowed: float) -> Iterator[Frame]:
     earlier: Image | None = None
     last_s = given_s = changed_s = -1.0
     for frame in frames:
-        t_s, small = frame.t_s / slowed, glance(frame.image)
+        t_s, small = frame.t_s / slowed, glance(frame)
         changed = earlier is None or not are_alike(small, earlier)
         if changed:
             steps_s += [t_s - changed_s] * (t_s - changed_s < _LONGEST_STEP_S)
@@ -61,5 +60,5 @@ def are_alike(one: Image, other: Image) -> bool:
     return cv2.norm(one, other, cv2.NORM_INF) <= _CHANGE_LEVEL
 
 
-def glance(image: Image) -> Image:
-    return np.asarray(cv2.resize(image, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), np.uint8)
+def glance(frame: Frame) -> Image:
+    return frame.pixels.halved().halved().image

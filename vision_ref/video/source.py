@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from vision_ref.domain.errors import InputError
-from vision_ref.video.captures import Capture, unpacked
+from vision_ref.video.captures import Capture
 from vision_ref.video.frame import Frame
 
 
@@ -51,4 +51,4 @@ class LiveSource(FrameSource):
     def captures(self) -> Iterator[Capture]: ...
 
     def __iter__(self) -> Iterator[Frame]:
-        return unpacked(self.captures())
+        return filter(None, map(Capture.unpacked, self.captures()))

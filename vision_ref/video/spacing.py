@@ -1,7 +1,6 @@
 """Giving frames that arrived in a burst the times at which they were taken."""
 
 from collections import deque
-from dataclasses import replace
 from statistics import median
 
 from vision_ref.video.frame import Frame
@@ -50,4 +49,4 @@ class Spacing:
         even_s = (burst[-1].t_s - given_s) / len(burst)
         step_s = min(median(self._steps_s or [even_s]), even_s)
         start_s = max(given_s, burst[-1].t_s - (len(burst) + 1) * step_s)
-        return [replace(frame, t_s=start_s + count * step_s) for count, frame in enumerate(burst, 1)]
+        return [frame.but(t_s=start_s + count * step_s) for count, frame in enumerate(burst, 1)]

@@ -14,14 +14,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-
 from vision_ref.arrays import Image
 from vision_ref.video.captures import Capture
 from vision_ref.video.crop import Crop
 from vision_ref.video.frame import Frame
+from vision_ref.video.i420 import as_i420
 from vision_ref.video.motion_gate import Stirring
+from vision_ref.video.pixels import Pixels
 from vision_ref.video.ring_buffer import Cut, RingBuffer
 
 PRE_ROLL_S = 2.0
@@ -98,7 +97,7 @@ class Taping:
     def feed(self, frame: Frame, in_shot: bool) -> None:
         if frame.t_s == self._held_s:
             return
-        if not self._cropping.offer(lambda: self._take(frame, in_shot), frame.image.nbytes, self._patient):
+        if not self._cropping.offer(lambda: self._take(frame, in_shot), frame.pixels.nbytes, self._patient):
             self.last_missed_s = frame.t_s
 
     def cut(self, start_s: float, end_s: float) -> Callable[[], Cut | None]:
@@ -121,7 +120,7 @@ class Taping:
         self._encoding.pool.shutdown()
 
     def _take(self, frame: Frame, in_shot: bool) -> None:
-        t_s, view = frame.t_s, self.crop.view(frame.image)
+        t_s, view = frame.t_s, frame.pixels.cropped(*self.crop.region)
         self._stirring.glance(t_s, view)
         if in_shot:
             self._stirring.rouse(t_s)
@@ -155,10 +154,9 @@ class Taping:
             if isinstance(held, _Halved):
                 tape.add(*held)
             elif frame := held.unpacked():
-                tape.add(held.t_s, self._planes(self.crop.view(frame.image), sharp=True))
+                tape.add(held.t_s, self._planes(frame.pixels.cropped(*self.crop.region), sharp=True))
         return tape.cut(-math.inf, math.inf)
 
-    def _planes(self, view: Image, sharp: bool) -> Image:
-        size_px = tuple(side_px if sharp else side_px // 2 for side_px in self.crop.stored_px)
-        scaled = view if view.shape[1::-1] == size_px else cv2.resize(view, size_px)
-        return np.asarray(cv2.cvtColor(scaled, cv2.COLOR_BGR2YUV_I420), np.uint8)
+    def _planes(self, view: Pixels, sharp: bool) -> Image:
+        width, height = self.crop.stored_px
+        return as_i420(view, (width, height) if sharp else (width // 2, height // 2))
