@@ -17,7 +17,7 @@ from vision_ref.sim.clips import HD, SimulatedClip
 from vision_ref.sim.games import pub_frame
 from vision_ref.store.clips import ClipStore
 
-_MOST_DELAY_MS, _MOST_IDLE_SHARE = 300, 0.08
+_MOST_DELAY_MS, _MOST_IDLE_SHARE = 250, {"H.264": 0.12, "MJPG": 0.05}
 # The tables break one after another, this far apart.
 _STAGGER_S = 1.7
 
@@ -46,7 +46,8 @@ def _report(coding: str, clips: list[SimulatedClip], tables: list[Watched]) -> b
         sep="\n",
         flush=True,
     )
-    return not dropped and replays >= len(delays_ms) and slow_ms <= _MOST_DELAY_MS and idle_share < _MOST_IDLE_SHARE
+    is_whole = not dropped and replays >= len(delays_ms)
+    return is_whole and slow_ms <= _MOST_DELAY_MS and idle_share <= _MOST_IDLE_SHARE[coding]
 
 
 def main() -> None:

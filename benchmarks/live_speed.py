@@ -33,7 +33,7 @@ from vision_ref.sim.games import pub_frame
 from vision_ref.store.clips import ClipStore
 from vision_ref.store.settings import settings_path
 
-_MODES = (((1280, 720), 60), ((1920, 1080), 30))
+_MODES = (((1280, 720), 60), ((1920, 1080), 60))
 # Enough for a 95th percentile. With this seed they include the break and a wrong ball.
 _SHOTS, _SEED = 21, 1
 # The table stands idle first: time to start up and settle in, then the stretch that is measured.

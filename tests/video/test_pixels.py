@@ -46,8 +46,6 @@ def test_each_part_agrees_with_the_whole(pixels, image):
     assert apart(pixels.cropped(slice(40, 200), slice(102, 500)).image, whole[40:200, 102:500]) < 1
     assert apart(pixels.halved().image, cv2.resize(whole, (320, 180))) < 1
     assert apart(pixels.thinned(3).image, whole[::6, ::6]) < 1
-    rows, columns = np.random.default_rng(0).integers((360, 640), size=(200, 2)).T
-    assert apart(pixels.at(rows, columns), whole[rows, columns]) < 1
 
 
 @pytest.mark.parametrize("size_px", [(640, 360), (320, 180)])

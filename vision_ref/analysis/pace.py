@@ -36,6 +36,10 @@ class Pace:
         return set(self._trails)
 
     @property
+    def has_seen_enough(self) -> bool:
+        return len(self._slowdowns) >= _ENOUGH_STOPS
+
+    @property
     def moved(self) -> bool:
         return any(abs(trail[-1][1] - trail[0][1]) > _NEAR_MM for trail in self._trails.values())
 
@@ -78,8 +82,6 @@ class Pace:
 
     def watch(self, t_s: float, balls: Sequence[Ball]) -> None:
         """`t_s` is the file's own time."""
-        if len(self._slowdowns) >= _ENOUGH_STOPS:
-            return
         for ball in balls:
             trail, place = self._trails[ball.id], complex(ball.x_mm, ball.y_mm)
             if not trail or abs(place - trail[-1][1]) > _STEP_MM:

@@ -99,7 +99,8 @@ def analyse(
     frames_s: dict[float, None] = {}
 
     def look(frame: Frame, observations: Sequence[Observation], pipeline: Pipeline) -> None:
-        pace.watch(frame.t_s, pipeline.balls)
+        if not pace.has_seen_enough:
+            pace.watch(frame.t_s, pipeline.balls)
         frames_s.update(dict.fromkeys([frame.t_s] * paths))
         if progress:
             progress(frame.t_s, video.duration_s)

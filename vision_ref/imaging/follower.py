@@ -17,7 +17,7 @@ UNSTEADY = "The camera moved too much to be held steady: rest it on something, w
 OUT_OF_VIEW = "The camera turned away from part of the table: stand further back."
 
 # A person covers some marks; only a moved camera, or the light, changes many of them at once.
-_STIRRED_LEVEL, _STIRRED_SHARE = 14, 0.35
+_STIRRED_LEVEL, _STIRRED_SHARE = 11, 0.35
 # Less than the first, or than a third of a pixel, is noise. A hand moves further than the second, and a mount seldom.
 _WORTH_MM, _WORTH_PX, _SWING_WORTHS = 0.8, 0.3, 4
 # No hand stays still for this long, so marks that are then lost have only been covered.
@@ -64,8 +64,8 @@ class Follower:
         return frame.but(shift=None if self._shift is _UNMOVED else self._shift, fault=frame.fault or fault)
 
     def _is_unstirred(self, pixels: Pixels) -> bool:
-        changed = np.abs(pixels.at(*self._marks_at) - self._colours).max(1) > _STIRRED_LEVEL
-        return not self.is_swinging and float(changed.sum()) < _STIRRED_SHARE * len(changed)
+        changed = np.abs(pixels.detail[self._marks_at] - self._levels) > _STIRRED_LEVEL
+        return not self.is_swinging and np.count_nonzero(changed) < _STIRRED_SHARE * len(changed)
 
     def _has_followed(self, frame: Frame) -> bool:
         if frame.t_s - self.found_s > _MOUNTED_S and 0 <= frame.t_s - self._searched_s < _LONG_LOST_EVERY_S:
@@ -90,7 +90,7 @@ class Follower:
         columns, rows = np.rint(moved_px(self._marks.marks_px, shift)).astype(int).T
         width, height = pixels.size_px
         self._shift, self._marks_at = shift, (rows.clip(0, height - 1), columns.clip(0, width - 1))
-        self._colours = pixels.at(*self._marks_at).astype(np.int16) if len(rows) else np.zeros((0, 3), np.int16)
+        self._levels = pixels.detail[self._marks_at].astype(np.int16)
         self._is_turned_away = bool((_outside_px(moved_px(self._bed_px, shift), pixels) > self._ball_px).any())
 
 

@@ -40,7 +40,8 @@ class Lighting:
 
     def fault(self, coarse: Image) -> str | None:
         """Why nothing can be read from this picture."""
-        flat = float(np.mean(np.ptp(coarse[self._rows, :, 1], axis=1) < _FLAT))
+        rows = coarse[self._rows, :, 1]
+        flat = np.count_nonzero(rows.max(1) - rows.min(1) < _FLAT) / len(rows)
         if flat == 1 or max(self.cloth_colour(coarse)) < _DARKEST:
             return BLANK
         return TORN if flat > _MOST_FLAT else None
@@ -48,11 +49,12 @@ class Lighting:
     def measure(self, t_s: float, coarse: Image) -> None:
         """A switch or a hunting exposure changes all the cloth alike. A person in the way does not."""
         # By the middle channel, since the cloth's strongest may be burnt out.
-        levels = np.sort(self._samples(coarse), 1)[:, 1] + _DARKEST / 2
+        blue, green, red = self._samples(coarse).T
+        levels = np.minimum(np.maximum(blue, green), np.maximum(np.minimum(blue, green), red)) + _DARKEST / 2
         usual = levels if self._usual is None else self._usual
         gains = usual / levels
         gain = float(np.sort(gains)[len(gains) // 2])
-        self.is_covered = bool(np.mean(np.abs(gains / gain - 1) < _ALIKE) < _MOSTLY)
+        self.is_covered = np.count_nonzero(np.abs(gains - gain) < _ALIKE * gain) < _MOSTLY * len(gains)
         if not self.is_covered:
             self.gain = gain if abs(gain - 1) > _STEADY else 1.0
         step_s, self._seen_s = min(t_s - self._seen_s, 1.0), t_s

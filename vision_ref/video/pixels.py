@@ -6,7 +6,6 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision_ref.arrays import Floats, Image
 
@@ -66,11 +65,6 @@ class Pixels:
         """One pixel in so many pairs, each way."""
         layers = (layer[:: 2 * pairs // down, :: 2 * pairs // across] for layer, (down, across) in self._stepped)
         return Pixels(tuple(map(np.ascontiguousarray, layers)), self.to_bgr)
-
-    def at(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Image:
-        """A row of BGR for each of these pixels."""
-        layers = (layer[rows // down, columns // across][None] for layer, (down, across) in self._stepped)
-        return np.asarray(Pixels(tuple(layers), self.to_bgr).image[0])
 
     @property
     def _stepped(self) -> "zip[tuple[Image, tuple[int, int]]]":
