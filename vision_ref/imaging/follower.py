@@ -65,7 +65,7 @@ class Follower:
 
     def _is_unstirred(self, pixels: Pixels) -> bool:
         changed = np.abs(pixels.detail[self._marks_at] - self._levels) > _STIRRED_LEVEL
-        return not self.is_swinging and np.count_nonzero(changed) < _STIRRED_SHARE * len(changed)
+        return not self.is_swinging and bool(np.count_nonzero(changed) < _STIRRED_SHARE * len(changed))
 
     def _has_followed(self, frame: Frame) -> bool:
         if frame.t_s - self.found_s > _MOUNTED_S and 0 <= frame.t_s - self._searched_s < _LONG_LOST_EVERY_S:

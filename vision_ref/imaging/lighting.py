@@ -54,7 +54,7 @@ class Lighting:
         usual = levels if self._usual is None else self._usual
         gains = usual / levels
         gain = float(np.sort(gains)[len(gains) // 2])
-        self.is_covered = np.count_nonzero(np.abs(gains - gain) < _ALIKE * gain) < _MOSTLY * len(gains)
+        self.is_covered = bool(np.count_nonzero(np.abs(gains - gain) < _ALIKE * gain) < _MOSTLY * len(gains))
         if not self.is_covered:
             self.gain = gain if abs(gain - 1) > _STEADY else 1.0
         step_s, self._seen_s = min(t_s - self._seen_s, 1.0), t_s
