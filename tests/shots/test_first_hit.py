@@ -31,10 +31,11 @@ def test_split_hits_over_four_millimetres_are_settled_and_none_wrongly(kit):
 
 
 @pytest.mark.parametrize("direction", [-2.425, -2.435, -2.445])
-def test_a_split_hit_straight_off_a_cushion_is_in_doubt(direction):
+def test_a_split_hit_straight_off_a_cushion_names_both_balls_and_is_never_surely_wrong(direction):
     clip = staged({"cue": (143, 194), "red-1": (81, 65), "yellow-1": (32, 31)}, CueStroke(direction, 1500))
     hit = read(clip).first_hit
-    assert not hit.sure and {one.ball for one in hit.candidates if one.chance > 0.1} == {"red-1", "yellow-1"}
+    assert {one.ball for one in hit.candidates} == {"red-1", "yellow-1"}
+    assert hit.ball == clip.shots[0].first_hit.ball or not hit.sure
 
 
 def test_a_close_call_carries_its_evidence():

@@ -43,6 +43,9 @@ class Bend:
     def spans(self, t_s: float, slack_s: float = 0.0) -> bool:
         return self.opens_s - slack_s <= t_s <= self.closes_s + slack_s
 
+    def overlaps(self, start_s: float, end_s: float) -> bool:
+        return max(self.opens_s, start_s) <= min(self.closes_s, end_s)
+
 
 @dataclass(frozen=True, eq=False)
 class Course:
@@ -57,6 +60,16 @@ class Course:
     @property
     def moved(self) -> bool:
         return bool(self.turns)
+
+    @property
+    def stayed_s(self) -> float:
+        """When it was last seen where it began."""
+        return self.pieces[0].end_s
+
+    @property
+    def open_turns(self) -> list[Bend]:
+        """Its last, if it was not seen to stop."""
+        return [turn for turn in self.turns[-1:] if turn.after is None]
 
     @cached_property
     def _starts(self) -> list[float]:

@@ -1,13 +1,14 @@
 """Cushion contacts: turns at which a ball's approach to a cushion becomes a retreat."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from vision_ref.domain.events import Event, EventKind
 from vision_ref.domain.plane import dot, heading
-from vision_ref.domain.table import JAW_MM, Table
+from vision_ref.domain.table import Table
 from vision_ref.shots.contacts import Contact
 from vision_ref.shots.course import Bend, Course
 from vision_ref.shots.pieces import Piece
@@ -19,8 +20,7 @@ _FAINTEST_MM_S = 40.0
 _JAW_KICK_MM_S = 120.0
 
 
-@dataclass(frozen=True)
-class Wall:
+class Wall(NamedTuple):
     """The line that a ball's centre is on when it touches a cushion."""
 
     point: complex
@@ -28,6 +28,10 @@ class Wall:
 
     def clearance_mm(self, place: complex) -> float:
         return dot(place - self.point, self.inwards)
+
+    def mirrored(self, place: complex) -> complex:
+        """The shortest way to a place by this cushion is the straight one to this image of it."""
+        return place - 2 * self.clearance_mm(place) * self.inwards
 
     def retreat_mm_s(self, piece: Piece, t_s: float) -> float:
         return dot(piece.velocity_at(t_s), self.inwards)
@@ -101,34 +105,27 @@ def _soft_rebounds(scene: Scene, course: Course) -> Iterator[_Hit]:
                     yield _Hit(t_s, piece.at(t_s), wall)
 
 
-def brushes(scene: Scene, after_s: float) -> list[Event]:
-    """Balls that came to a cushion too gently, or too briefly, to show a rebound."""
-    events = []
-    for course in scene.movers:
-        for wall in walls(scene.table, scene.ball_mm):
-            reach_mm = 3 + 2 * scene.noise.place_mm
-            ends = [piece.end_s for piece in course.pieces[1:] if piece.end_s > after_s]
-            touching = [t_s for t_s in ends if wall.clearance_mm(course.at(t_s)) < reach_mm]
-            touching = touching if wall.clearance_mm(course.rest) > reach_mm else []
-            if touching := touching or list(_between_sightings(scene, course, wall, after_s, reach_mm)):
-                events.append(_event(scene, course, touching[0], course.at(touching[0]), sure=False))
-    return events
-
-
-def _between_sightings(scene: Scene, course: Course, wall: Wall, after_s: float, reach_mm: float) -> Iterator[float]:
-    """When a ball came nearest to a cushion, if it could have got there and back unseen, as before a kiss."""
-    times_s, places = scene.sightings[course.ball]
-    gaps_mm = [wall.clearance_mm(place) for place in places.tolist()]
-    for index in range(1, len(gaps_mm) - 1):
-        before, nearest, after = gaps_mm[index - 1 : index + 2]
-        step_mm = max(before, after) - nearest
-        if times_s[index + 1] > after_s and min(before, after) >= nearest and step_mm > max(nearest - reach_mm, 0):
-            yield max(float(times_s[index]), after_s + scene.slack_s)
+def brushes(scene: Scene, after_s: float) -> Iterator[Event]:
+    """Balls that came to a cushion too gently to show a rebound, or could have got there and back between pictures."""
+    reach_mm = 3 + 2 * scene.noise.place_mm
+    for course, wall in product(scene.movers, walls(scene.table, scene.ball_mm)):
+        times_s, places = scene.sightings[course.ball]
+        gaps_mm = [wall.clearance_mm(place) for place in places.tolist()]
+        for t_s, next_s, before, nearest, after in zip(
+            times_s[1:], [*times_s[2:], math.inf], gaps_mm, gaps_mm[1:], [*gaps_mm[2:], gaps_mm[-1]], strict=False
+        ):
+            if (
+                next_s > after_s
+                and min(before, after) >= nearest
+                and max(before, after) - nearest > max(nearest - reach_mm, 0)
+            ):
+                t_s = max(t_s, after_s + scene.slack_s)
+                yield _event(scene, course, t_s, course.at(t_s), sure=False)
+                break
 
 
 def _event(scene: Scene, course: Course, t_s: float, place: complex, sure: bool = True) -> Event:
-    jaw = scene.table.nearest_pocket((place.real, place.imag))[1] < JAW_MM
-    return Event(EventKind.CUSHION, float(t_s), (course.ball,), jaw=jaw, sure=sure)
+    return Event(EventKind.CUSHION, float(t_s), (course.ball,), jaw=scene.is_in_the_jaws(place), sure=sure)
 
 
 def _hits(scene: Scene, wall: Wall, turn: Bend, knocks: list[_Knock]) -> Iterator[_Hit]:
@@ -172,8 +169,7 @@ def _rebound(scene: Scene, wall: Wall, turn: Bend, after: Piece, kick_mm_s: floa
 
 
 def _off_a_jaw(scene: Scene, turn: Bend) -> bool:
-    point = (turn.place.real, turn.place.imag)
-    in_the_jaws = scene.table.nearest_pocket(point)[1] < JAW_MM and scene.table.inset_mm(point) < 0.7 * scene.ball_mm
+    in_the_jaws = scene.is_in_the_jaws(turn.place) and scene.inset_mm(turn.place) < 0.7 * scene.ball_mm
     if not in_the_jaws or turn.after is None or turn.before.still or not turn.is_real:
         return False
     # A pocket's dark behind a passing ball jolts its measured centre, but no jaw speeds a ball up.

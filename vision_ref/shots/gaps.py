@@ -20,6 +20,15 @@ class Gap:
     lost: complex
     found: complex | None
 
+    @property
+    def chord_mm(self) -> float:
+        return abs((self.found or self.lost) - self.lost)
+
+    @property
+    def latest_s(self) -> float:
+        """The last time that is known of it."""
+        return self.start_s if self.found is None else self.end_s
+
     def overlaps(self, start_s: float, end_s: float) -> bool:
         return self.start_s < end_s and start_s < self.end_s
 

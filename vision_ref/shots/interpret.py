@@ -14,15 +14,15 @@ from vision_ref.domain.table import Table
 from vision_ref.shots.concerns import find_concerns
 from vision_ref.shots.contacts import Contact, find_contacts
 from vision_ref.shots.cushions import brushes, find_cushions
-from vision_ref.shots.first_hit import hit_at_the_stroke, judge_first_hit
+from vision_ref.shots.first_hit import judge_first_hit
 from vision_ref.shots.scene import Scene, build_scene
 from vision_ref.shots.speed import speed_off_the_cue
 from vision_ref.shots.unwatched import (
-    hit_in_a_gap,
     may_have_swapped,
     slow_to_return,
     unseen_contacts,
     unseen_rebounds,
+    while_moving,
 )
 
 # Keeps a settled order in the list of events when the times cannot show it.
@@ -30,6 +30,7 @@ _INSTANT_S = 0.0002
 _SAME_PLACE_MM = 10.0
 # A slow ball's line, run backwards, can put an event long before the stroke that caused it.
 _EARLIEST_S = 0.1
+_SAME_CONTACT_S = 0.04
 
 
 def interpret(evidence: Evidence, table: Table, ball_mm: float) -> Shot:
@@ -40,18 +41,22 @@ def interpret(evidence: Evidence, table: Table, ball_mm: float) -> Shot:
     scene, contacts, cushions = _explained(scene)
     contacts = [replace(one, t_s=max(one.t_s, draft.start_s - _EARLIEST_S)) for one in contacts]
     cushions = [event for event in cushions if event.t_s <= exits_s.get(event.balls[0], event.t_s)]
-    hit, contacts, watched = _first_hit(scene, contacts, cushions)
+    hit = judge_first_hit(scene, contacts, [event.t_s for event in cushions if event.balls == (CUE,)], draft.is_break)
+    contacts = _led_by(hit, contacts)
+    hit_s = contacts[0].t_s if contacts else math.inf
+    watched = all(gap.start_s >= hit_s for gap in while_moving(scene, scene.white))
     lost = (c for c in draft.concerns if c.kind is ConcernKind.UNACCOUNTED and c.ball != CUE)
-    if any(_unsettles(concern, hit, contacts, watched) for concern in lost):
+    if any(_unsettles(concern, hit, hit_s, watched) for concern in lost):
         hit = replace(hit, sure=False, candidates=())
     doubts = [] if draft.is_break else list(unseen_contacts(scene, contacts))
     # On a break each cushion counts. Otherwise one that was not seen matters only if there is no other.
-    hit_s = contacts[0].t_s if contacts else draft.start_s
-    since = [event for event in (*cushions, *draft.events) if contacts and event.t_s > hit_s]
-    if (contacts or not hit.sure) and (draft.is_break or not any(event.sure for event in since)):
-        seen = {event.balls for event in since if event.kind is EventKind.CUSHION}
-        doubts += [event for event in unseen_rebounds(scene, hit_s) if event.balls not in seen]
-        cushions += brushes(scene, hit_s) if contacts and not draft.is_break else []
+    since = [event for event in (*cushions, *draft.events) if event.t_s > hit_s and event.sure]
+    if (contacts or not hit.sure) and (draft.is_break or not since):
+        seen = {event.balls for event in since}
+        doubts += [
+            event for event in unseen_rebounds(scene, hit_s if contacts else draft.start_s) if event.balls not in seen
+        ]
+        cushions += () if draft.is_break else brushes(scene, hit_s)
     exits = list(_exits(draft, contacts))
     swapped = [e for e in exits if e.sure and not draft.is_break and may_have_swapped(scene, evidence.blind, *e.balls)]
     swaps = (Concern(ConcernKind.SWAPPED, event.t_s, event.balls[0]) for event in swapped)
@@ -76,26 +81,11 @@ def interpret(evidence: Evidence, table: Table, ball_mm: float) -> Shot:
     )
 
 
-def _first_hit(scene: Scene, contacts: list[Contact], cushions: list[Event]) -> tuple[FirstHit, list[Contact], bool]:
-    """With the contacts put in an order that agrees, and whether the white was in sight until it."""
-    first_s = next((contact.t_s for contact in contacts if CUE in contact.balls), math.inf)
-    measured = judge_first_hit(scene, contacts, [event.t_s for event in cushions if event.balls == (CUE,)])
-    plain = hit_at_the_stroke(scene)
-    hidden = plain or hit_in_a_gap(scene, first_s)
-    if hidden is None:
-        return measured, _led_by(measured, contacts), True
-    hit = measured if hidden.sure and measured.sure and measured.ball == hidden.ball else hidden
-    if hit.ball and not (first_s <= hidden.frames_s[-1] + scene.slack_s):
-        guess = Contact(sum(hidden.frames_s) / len(hidden.frames_s), frozenset((CUE, hit.ball)), 1.0)
-        contacts = sorted([guess, *contacts], key=lambda contact: contact.t_s)
-    return hit, _led_by(hit, contacts), False
-
-
-def _unsettles(lost: Concern, hit: FirstHit, contacts: list[Contact], watched: bool) -> bool:
+def _unsettles(lost: Concern, hit: FirstHit, hit_s: float, watched: bool) -> bool:
     """A ball that is unaccounted for may have been hit first. Nor does its going prove that it was."""
     if hit.ball is None:
         return True
-    return lost.t_s < contacts[0].t_s if lost.ball is None else lost.ball == hit.ball and not watched
+    return lost.t_s < hit_s if lost.ball is None else lost.ball == hit.ball and not watched
 
 
 def _what_was_missed(draft: Shot, blind: tuple[Blind, ...], hit_was_seen: bool, doubts: list[Event]) -> str:
@@ -169,17 +159,12 @@ def _strike_s(scene: Scene, guess_s: float) -> float:
 
 
 def _led_by(hit: FirstHit, contacts: list[Contact]) -> list[Contact]:
-    first = next((contact for contact in contacts if CUE in contact.balls), None)
-    if first is None or hit.ball is None:
-        return contacts
-    pair = frozenset((CUE, hit.ball))
-    twin = next((c for c in contacts if c.balls == pair and c.t_s < first.t_s + 0.1), None)
-    led = Contact(first.t_s - _INSTANT_S * (twin is not first), pair, first.doubt)
-    # Nothing else can have been hit before the white's first contact, so such times are errors of measurement.
-    rest = [
-        replace(c, t_s=max(c.t_s, led.t_s + _INSTANT_S)) for c in contacts if c is not twin and c.t_s > led.t_s - 0.1
-    ]
-    return [led, *rest]
+    """Nothing else can have been hit before the white's first contact, so such times are errors of measurement."""
+    if hit.ball is None:
+        return []
+    led = Contact(hit.candidates[0].t_s or 0.0, frozenset((CUE, hit.ball)), 1.0)
+    rest = (c for c in contacts if c.t_s > led.t_s + (_SAME_CONTACT_S if c.balls == led.balls else -_EARLIEST_S))
+    return [led, *(replace(contact, t_s=max(contact.t_s, led.t_s + _INSTANT_S)) for contact in rest)]
 
 
 def _contact_event(contact: Contact) -> Event:

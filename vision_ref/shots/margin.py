@@ -1,5 +1,7 @@
 """How near the white came to any other ball before its first hit."""
 
+import math
+
 import numpy as np
 
 from vision_ref.domain.balls import CUE
@@ -8,12 +10,12 @@ from vision_ref.shots.scene import Scene
 _STEP_S, _MOST_STEPS = 0.004, 600
 
 
-def nearest_pass(scene: Scene, struck: str | None, until_s: float, contact: complex | None) -> tuple[str, float] | None:
+def nearest_pass(scene: Scene, struck: str | None, until_s: float, contact: complex | None) -> tuple[str | None, float]:
     """The ball and the gap in mm. `contact` is the white's place at `until_s`. What was out of sight is left out."""
     white = scene.white
     others = [course for course in scene.courses.values() if course.ball not in (CUE, struck)]
     if not others or not white.moved:
-        return None
+        return None, math.inf
     start_s, end_s = white.turns[0].t_s, min(until_s, white.seen_until_s)
     times = np.linspace(start_s, max(end_s, start_s), 2 + min(int(abs(end_s - start_s) / _STEP_S), _MOST_STEPS))
     places = np.array([white.at(t_s) for t_s in times.tolist()])

@@ -15,6 +15,9 @@ _LONGEST = 12
 _PIECE_COST = (12.0, 19.0, 21.0)
 # A sliding ball's path bends at about 2 m/s2 and a rolling one's far less, which steadies short fits.
 _BEND_MM_S2 = 1500.0
+_UNEVEN_S = 0.006
+# Errors have tails heavier than a normal's, so that one bad measurement cannot make a call sure.
+TAILS = 5.0
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,11 @@ class Noise:
 
     place_mm: float
     time_s: float
+
+    @property
+    def doubt(self) -> float:
+        """A factor on errors of place. Uneven times mark converted footage, whose blended frames bend paths too."""
+        return 1 + min(self.time_s / _UNEVEN_S, 1.5) ** 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +55,11 @@ class Piece:
     def _within_s(self, t_s: float) -> float:
         # Asked for tens of thousands of times in a break, where min and max take twice as long.
         return 0.0 if t_s < self.start_s else (t_s if t_s < self.end_s else self.end_s) - self.start_s
+
+
+def bell(errors: Floats) -> Floats:
+    """The odds of being out by so many standard errors, against not being out at all."""
+    return np.asarray((1 + errors**2 / TAILS) ** (-(TAILS + 1) / 2))
 
 
 def measure_noise(runs: list[tuple[Floats, Places]]) -> Noise:

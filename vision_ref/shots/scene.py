@@ -8,13 +8,14 @@ import numpy as np
 from vision_ref.arrays import Floats, Places
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.shots import BallPath
-from vision_ref.domain.table import Table
+from vision_ref.domain.table import JAW_MM, Table
 from vision_ref.shots.course import Bend, Course, final_place, loosened, trace
 from vision_ref.shots.gaps import Gap, find_gaps
 from vision_ref.shots.pieces import Noise, measure_noise
 
 _WOBBLE_MM = 5.0
 _SHARP_MM_S = 200.0
+_LOST_MM_S2, _MOST_LOST_MM_S = 15000.0, 4500.0
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,28 @@ class Scene:
     def slack_s(self) -> float:
         """How far outside the gap between two samples an event may seem to lie."""
         return 0.35 * self.frame_s + 2 * self.noise.time_s
+
+    @cached_property
+    def top_mm_s(self) -> float:
+        """The fastest that any ball was seen to go."""
+        steps = (
+            np.abs(np.diff(places)) / np.maximum(np.diff(times), self.frame_s)
+            for times, places in self.sightings.values()
+        )
+        return float(np.concatenate(list(steps)).max(initial=0))
+
+    def hardest_stroke_mm_s(self, unseen_s: float) -> float:
+        """A stroke's speed is shared among the balls. The longer it was unseen, the more may have been lost."""
+        return 2 * self.top_mm_s + min(_LOST_MM_S2 * unseen_s, _MOST_LOST_MM_S)
+
+    def is_hidden(self, ball: str, start_s: float, end_s: float) -> bool:
+        return any(gap.overlaps(start_s, end_s) for gap in self.gaps[ball])
+
+    def inset_mm(self, place: complex) -> float:
+        return self.table.inset_mm((place.real, place.imag))
+
+    def is_in_the_jaws(self, place: complex) -> bool:
+        return self.table.nearest_pocket((place.real, place.imag))[1] < JAW_MM
 
     def unexplained(self, course: Course, events_s: list[float]) -> list[Bend]:
         """Its sharp turns that none of these times of its events accounts for."""
