@@ -20,6 +20,8 @@ _UNLIKE = 80.0
 # Speeds are taken over this long, and spin and uneven frame times may then still raise one by this factor.
 _SPAN_S, _GAIN, _SLACK_MM_S = 0.1, 2.5, 400.0
 _STILL_MM_S = 25.0
+# A white ball's look fits the white better than any other by these log odds.
+_PLAINLY, _FETCHED_S = 2.0, 2.5
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,11 @@ def objections(shot: Shot, segment: Segment, table: Table, ball_mm: float) -> li
     paths = {path.ball: [(p.t_s, complex(p.x_mm, p.y_mm)) for p in path.points if p.seen] for path in shot.paths}
     was = _colours(shot.before, _lying(segment, shot.start_s - _SPAN_S), ball_mm)
     lying = _lying(segment, shot.end_s + _SPAN_S)
-    found = [*_miscounted(shot), *_still_lying(shot, segment, was, lying, table, ball_mm)]
+    found = [
+        *_miscounted(shot),
+        *_still_lying(shot, segment, was, lying, table, ball_mm),
+        *_white_seen(shot, segment, table, ball_mm),
+    ]
     if not shot.is_break:
         found += [
             *_changed_looks(shot, was, _colours(shot.after, lying, ball_mm)),
@@ -79,11 +85,32 @@ def _still_lying(
     """A spare ball that nobody plays with lay there from the start."""
     known = [complex(*ball.position_mm) for ball in shot.after] + [k.place for k in segment.before if not k.id]
     for one in lying if shot.finished else ():
-        point = one.place.real, one.place.imag
-        is_up = table.inset_mm(point) > 0.3 * ball_mm and table.nearest_pocket(point)[1] > 2 * ball_mm
-        if is_up and all(abs(one.place - place) > ball_mm / 2 for place in known):
+        if _is_up(one.place, table, ball_mm) and all(abs(one.place - place) > ball_mm / 2 for place in known):
             like = (ball for ball in _gone(shot) if math.dist(was.get(ball, one.colour), one.colour) < _UNLIKE)
             yield from (Objection(b, shot.start_s, "A ball that seemed to drop is still lying there.") for b in like)
+
+
+def _white_seen(shot: Shot, segment: Segment, table: Table, ball_mm: float) -> Iterator[Objection]:
+    """A white that is down is not seen rolling on. It takes a hand longer than this to bring it back."""
+    gone_s = _gone(shot).get(CUE, math.inf)
+    scans = (scan for scan in segment.scans if gone_s + 2 * _SPAN_S < scan.t_s < gone_s + _FETCHED_S)
+    whites = {
+        one.place
+        for scan in scans
+        for one in scan.detections
+        if one.score > _PLAIN_SCORE and max(one.look[1:], default=math.inf) + _PLAINLY < max(one.look[:1], default=0)
+    }
+    stood = [known.place for known in segment.before]
+    if any(
+        _is_up(place, table, ball_mm) and min((abs(place - was) for was in stood), default=math.inf) > ball_mm
+        for place in whites
+    ):
+        yield Objection(CUE, gone_s - 1, "The white seemed to drop, but a white ball is still on the table.")
+
+
+def _is_up(place: complex, table: Table, ball_mm: float) -> bool:
+    point = place.real, place.imag
+    return table.inset_mm(point) > 0.3 * ball_mm and table.nearest_pocket(point)[1] > 2 * ball_mm
 
 
 def _changed_looks(shot: Shot, was: dict[str, Colour], now: dict[str, Colour]) -> Iterator[Objection]:

@@ -45,23 +45,28 @@ class Draft:
     @cached_property
     def moves(self) -> list[Move]:
         """A ball that goes out of sight where it stood, with nothing to move it, is under a hand or was a glint."""
-        moves = (move for move in self.strike.moves if move.seen_going_s < self.next_s and move.trail in self.trails)
-        return [move for move in moves if len(move.samples) > 1 or self._was_visited(move.trail)] or [self.strike.move]
+        own, *others = self.strike.moves
+        moves = (move for move in others if move.seen_going_s < self.next_s and move.trail in self.trails)
+        return [own, *(move for move in moves if len(move.samples) > 1 or self._was_visited(move.trail))]
 
     @cached_property
     def trails(self) -> list[Trail]:
-        return [trail for trail in self.readings.trails if trail is self.strike.move.trail or self._was_up(trail)]
+        return [trail for trail in self._solid if trail is self.strike.move.trail or self._was_up(trail)]
+
+    @cached_property
+    def _solid(self) -> list[Trail]:
+        """A knuckle goes with its hand. So one that moves must be a proven ball, or have had such a ball come to it."""
+        trails = self.readings.trails
+        solid = {self.strike.move.trail, *(trail for trail in trails if trail.ball.proven or not trail.moves)}
+        while reached := [trail for trail in trails if trail not in solid and self._visits(trail, list(solid))]:
+            solid.update(reached)
+        return sorted(solid, key=trails.index)
 
     def _was_up(self, trail: Trail) -> bool:
-        """One that first shows later lay under the player, unless a hand put it down. A knuckle goes with its hand."""
+        """One that first shows later lay under the player, unless a hand put it down."""
         t_s = self.strike.t_s
         had_come = trail.first_s <= t_s or self.stage.sight.clearness(t_s, trail.ball.place) < 0.5
-        is_knuckle = trail.moves and not (trail.ball.proven or self._was_visited(trail))
-        return bool(
-            had_come
-            and not is_knuckle
-            and (trail.is_on_the_table or trail.ending.t_s > t_s - 0.5 or self._was_visited(trail))
-        )
+        return bool(had_come and (trail.is_on_the_table or trail.ending.t_s > t_s - 0.5 or self._was_visited(trail)))
 
     @cached_property
     def until_s(self) -> float:
@@ -153,11 +158,14 @@ class Draft:
         return any(move.trail is trail for move in self.moves)
 
     def _was_visited(self, trail: Trail) -> bool:
+        return bool(self._visits(trail, self._solid))
+
+    def _visits(self, trail: Trail, others: list[Trail]) -> list[Move]:
         t_s = self.strike.t_s
         left_s = min(
             (m.seen_going_s for m in trail.moves if m.seen_going_s > t_s and m.watched_mm.any()), default=math.inf
         )
-        return bool(visitors(trail, trail.lay_at(t_s), self.readings.trails, t_s, left_s + 0.2))
+        return visitors(trail, trail.lay_at(t_s), others, t_s, left_s + 0.2)
 
     def _is_on_its_way(self, ending: Ending) -> bool:
         return ending.fate is Fate.IN_SIGHT or (ending.fate is Fate.HIDDEN and ending.t_s > self.stage.now_s)

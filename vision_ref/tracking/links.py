@@ -121,7 +121,8 @@ class Junctions:
         costs = np.minimum(free[likely] + unseen, carried[likely])
         cued = np.minimum(knocked[likely] + leaving[likely] + unseen, costs)
         sources, targets = sources[likely], targets[likely]
-        kept = (_ranks(sources, cued) < _KEPT) | (_ranks(targets, cued) < _KEPT)
+        # Across a blind spell a ball's looks say more than its way does, and they are weighed later.
+        kept = (_ranks(sources, cued) < _KEPT) | (_ranks(targets, cued) < _KEPT) | self.is_blind[sources]
         columns = sources, targets, costs, costs - cued
         return [
             Link(*row) for row in zip(*(column[kept & (cued < _DEAREST)].tolist() for column in columns), strict=False)

@@ -81,21 +81,22 @@ class Strike:
 
     @cached_property
     def t_s(self) -> float:
-        """Worked back from the white's first speed."""
-        move, ball_mm = self.move, self.stage.ball_mm
-        gone = np.flatnonzero(np.abs(move.places - move.home.place) > WAVER * ball_mm)
-        t_s = move.start_s
-        if len(gone) and len(move.steps_mm):
-            first = int(gone[0])
-            speeds = (move.steps_mm / np.diff(move.times_s))[max(first - 1, 0) : first + 2]
-            t_s = max(
-                t_s, move.times_s[first] - abs(move.places[first] - move.home.place) / max(*speeds, _SOFTEST_MM_S)
-            )
-        shown_s = min(one.seen_going_s for one in (move, *self.struck))
-        beside = [m.seen_going_s - self.stage.sight.step_s for m in self.struck if self.is_beside(m)]
+        """Worked back from its first place away from home, at the speed that it or a ball that it hit then had."""
+        move, step_s = self.move, self.stage.sight.step_s
+        away_mm = np.abs(move.places - move.home.place)
+        first = int(np.argmax(away_mm > WAVER * self.stage.ball_mm))
+        speeds = [
+            *move.speeds_mm_s[max(first - 1, 0) : first + 2],
+            *(m.speeds_mm_s[:3].max(initial=0) for m in self.struck if m.start_s < move.times_s[first]),
+        ]
+        t_s = max(move.start_s, move.times_s[first] - away_mm[first] / max([_SOFTEST_MM_S, *speeds]))
+        shown_s = min(move.seen_going_s, *(m.seen_going_s - step_s * self.is_beside(m) for m in self.struck), math.inf)
         # A player who is down on the shot strikes soon after the picture goes, but may hide the white long before.
-        is_blind = self.stage.blind_why(move.start_s, move.start_s + 0.1)
-        return float(min([min(t_s, move.start_s + 0.45) if is_blind else max(t_s, shown_s - 0.4), shown_s, *beside]))
+        if self.stage.blind_why(move.start_s, move.start_s + 0.1):
+            return float(min(t_s, move.start_s + 0.45, shown_s))
+        # However soft the stroke, the white had the speed to roll that far.
+        longest_s = max(0.4, 0.4 * math.sqrt(2 * away_mm[first] / self.stage.bed.physics.rolling_mm_s2))
+        return float(min(max(t_s, shown_s - longest_s), shown_s))
 
     @cached_property
     def lay_s(self) -> float:
@@ -137,14 +138,14 @@ class Strike:
         is_short = float(np.interp(travel_mm, _PUSHED_MM, (1, 0))) if in_hand else travel_mm < NUDGE_MM
         rolled_mm = max(one.free_mm for one in self.moves)
         is_fetched = in_hand and move.places[-1].real < self.stage.table.kitchen_mm < move.home.place.real
-        is_watched = not self.stage.blind_why(self.t_s - 0.05, self.t_s + 0.05)
+        has_flown = move.trail.ending.fate is Fate.OFF
         return {
-            "hit": has_hit or -1 - 8 * is_short * move.trail.is_on_the_table - in_hand - 3 * is_fetched,
+            "hit": has_hit or -1 - 8 * is_short * move.trail.is_on_the_table - in_hand - 3 * (is_fetched or has_flown),
             "rolled": -4 * (rolled_mm < _ROLLED_MM)
             - 4 * (rolled_mm < self.stage.ball_mm)
             - 8 * (len(move.samples) == 1 and self.crowding > 0.5),
             "addressed": float(np.interp(self.lay_s, *_ADDRESSED)),
-            "cue": 3 * (self.crowding <= FREE_CROWDING) if self.cue > _CUE_SHARE else -3 * is_watched,
+            "cue": self._is_watched * (3 * self.is_cued - 3 * (self.cue <= _CUE_SHARE)),
             "hand": -3 * (self.crowding > FREE_CROWDING) - 7 * (self.held_mm > self.stage.ball_mm),
             "pack": -12 * self._is_in_a_pack,
             "put back": -12
@@ -155,6 +156,18 @@ class Strike:
     @property
     def odds(self) -> float:
         return sum(self.evidence.values())
+
+    @property
+    def is_cued(self) -> bool:
+        """Something long lay behind it, and no hand was on it."""
+        return self.cue > _CUE_SHARE and self.crowding <= FREE_CROWDING
+
+    @property
+    def _is_watched(self) -> bool:
+        """Otherwise it is not known in which pictures to look for the cue."""
+        seen_s = np.array([sample.t_s for run in self.move.trail.runs for sample in run.samples])
+        unseen_s = self.move.seen_going_s - seen_s[seen_s < self.move.seen_going_s].max(initial=self.move.start_s)
+        return unseen_s < _ADDRESS_S and not self.stage.blind_why(self.t_s - 0.05, self.t_s + 0.05)
 
     @property
     def _ends_at_a_ball(self) -> bool:
@@ -233,7 +246,7 @@ def _dead_stops(white: Trail, trails: list[Trail]) -> Iterator[Move]:
         is_still = all(own.start_s > move.start_s + 0.5 or own.end_s < move.start_s - 0.5 for own in white.moves)
         if is_still and abs(move.home.place - home) < _BESIDE * stage.ball_mm and index + 1 < len(white.samples):
             strike = Strike(Move(white, Rest(home, index, index), Rest(home, index + 1, index + 1)), trails, stage)
-            if strike.cue > _CUE_SHARE and strike.crowding <= FREE_CROWDING:
+            if strike.is_cued:
                 yield strike.move
                 return
 
@@ -257,13 +270,7 @@ def _stands_in(strike: Strike, white: Trail | None) -> bool:
         or (not white.is_on_the_table and white.seen_s < strike.t_s - _ADDRESS_S)
         or not (white in near or any(move.trail is white for move in strike.moves[:2]) or white.seen_s < strike.t_s)
     )
-    return (
-        lay_still
-        and len(near) <= 2
-        and strike.cue > _CUE_SHARE
-        and strike.crowding <= FREE_CROWDING
-        and strike.odds >= PLAYED
-    )
+    return lay_still and len(near) <= 2 and strike.is_cued and strike.odds >= PLAYED
 
 
 def _was_knocked(strike: Strike, readings: Readings) -> bool:

@@ -82,6 +82,10 @@ class Move:
         return np.abs(np.diff(self.places))
 
     @cached_property
+    def speeds_mm_s(self) -> Floats:
+        return np.asarray(self.steps_mm / np.diff(self.times_s))
+
+    @cached_property
     def watched_mm(self) -> Floats:
         """Its steps, with 0 for those across a gap."""
         return np.asarray(self.steps_mm * (np.diff(self.times_s) < 3.5 * self.trail.stage.sight.step_s))

@@ -18,7 +18,7 @@ from vision_ref.rules.stroke import LEAVING, Stroke, hit
 # An unsure event is reported because it is likelier than not; a doubt raised here is less likely than that.
 UNSURE_CHANCE = 0.6
 DOUBT_CHANCE = 0.2
-# What the camera lists as a candidate is never out of the question.
+# What the camera lists as a candidate is never out of the question, but one this unlikely is no reason to ask.
 LEAST_CHANCE = 0.02
 # Each doubt doubles the work, so beyond this many the rest stand or fall together.
 MOST_DOUBTS = 5
@@ -45,7 +45,8 @@ def possible_strokes(game: Game, frame: FrameState, shot: Shot, tally: Tally, ta
     ):
         dropped = {event for doubt, keep in zip(doubts, kept, strict=True) if not keep for event in doubt}
         chance = math.prod(one if keep else 1 - one for one, keep in zip(chances, kept, strict=True)) * candidate.chance
-        found.append(Possibility(stroke_with(candidate, [event for event in events if event not in dropped]), chance))
+        stroke = stroke_with(candidate, [event for event in events if event not in dropped])
+        found.append(Possibility(stroke, chance, seen=candidate.chance > LEAST_CHANCE))
     return sorted(found, key=lambda possibility: -possibility.chance)
 
 
