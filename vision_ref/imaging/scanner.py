@@ -1,6 +1,7 @@
 """Finding the balls in every frame cheaply, by looking again only where the picture has changed."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from vision_ref.domain.scans import Detection, Scan
 from vision_ref.imaging.covering import Covering
 from vision_ref.imaging.examiner import Examiner
 from vision_ref.imaging.foreshortening import Foreshortening
+from vision_ref.imaging.glance import Glance
 from vision_ref.imaging.interlacing import Interlacing
 from vision_ref.imaging.lighting import GREY, LONGEST_GREY_S, Lighting, is_colourless
 from vision_ref.imaging.picture import Box, Picture, moved_px
@@ -47,13 +49,15 @@ class Scanner:
         self._foreshortening = Foreshortening(calibration)
         self._examiner = Examiner(Surveyor(calibration, ball_set, network))
         self._standing: dict[Detection, Spot] = {}
-        self._last: tuple[float, Image] | None = None
+        self._last: Image | None = None
         self._shift: Floats | None = None
         self._covering: Covering | None = None
         self._lighting = Lighting(self._view)
         self._players_t_s = self._coloured_s = -math.inf
         self._astir: list[tuple[float, Spot]] = []
         self._frame_s = 1 / 30
+        self._latest = Scan(-math.inf)
+        self._glance: Glance | None = None
         # The coarse picture as it was when each part was last looked at.
         self._looked_at = np.zeros((*self._view.bed.shape, 3), np.uint8)
 
@@ -62,6 +66,18 @@ class Scanner:
         return self._covering is not None
 
     def scan(self, frame: Frame) -> Scan:
+        t_s, step_s = frame.t_s, frame.t_s - self._latest.t_s
+        self._frame_s += 0.1 * (step_s - self._frame_s) if step_s < _LONGEST_FRAME_S else 0
+        if self._glance and self._glance.is_unchanged(frame):
+            self._latest = replace(self._latest, t_s=t_s)
+            return self._latest
+        self._latest, self._glance = self._scanned(frame), None
+        if not self._latest.fault and all(t_s - when_s > _ASTIR_S for when_s, _ in self._astir[-1:]):
+            centres_px = self._source_px(list(self._standing.values()))
+            self._glance = Glance(frame, centres_px, BALL_PX / float(self._view.scale[0]))
+        return self._latest
+
+    def _scanned(self, frame: Frame) -> Scan:
         t_s, self._shift = frame.t_s, frame.shift
         is_interlaced = self._interlacing.shows(t_s, frame.pixels.cropped(*self.region))
         picture = Picture.of(frame.pixels, self._view, frame.shift, is_interlaced)
@@ -75,10 +91,9 @@ class Scanner:
             self._look(picture, [picture.whole])
             self._looked_at = coarse.copy()
         else:
-            step_s, stir = t_s - self._last[0], cv2.norm(coarse, self._last[1], cv2.NORM_INF, self._view.surround)
-            self._frame_s += 0.1 * (step_s - self._frame_s) * (step_s < _LONGEST_FRAME_S)
+            stir = cv2.norm(coarse, self._last, cv2.NORM_INF, self._view.surround)
             self._look_at_changes(picture, t_s)
-        self._last, colourless = (t_s, coarse), is_colourless(coarse)
+        self._last, colourless = coarse, is_colourless(coarse)
         self._coloured_s = self._coloured_s if colourless else t_s
         if t_s - self._coloured_s > LONGEST_GREY_S:
             return Scan(t_s, fault=GREY)

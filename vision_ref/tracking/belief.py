@@ -44,6 +44,11 @@ class Belief:
         return bool(self.rolling) and self.scans[-1].t_s - self._fresh_s < _LONGEST_STALL_S
 
     @property
+    def is_still(self) -> bool:
+        """Whether every picture has only repeated the first."""
+        return self._fresh == 1 and not self._spells
+
+    @property
     def is_creeping(self) -> bool:
         """Whether a ball that rolled has yet to come to rest."""
         plain = (run for run in self.runs.open if run.last.detection.score > PLAIN_SCORE and not run.is_resting)

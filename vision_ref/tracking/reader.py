@@ -14,7 +14,7 @@ from vision_ref.domain.segments import Known, Segment
 from vision_ref.domain.shots import Shot
 from vision_ref.physics.bed import learnt
 from vision_ref.tracking.belief import Belief
-from vision_ref.tracking.explain import LONGEST_BLIND_S, Explanation
+from vision_ref.tracking.explain import LEAD_IN_S, LONGEST_BLIND_S, Explanation
 from vision_ref.tracking.guess import guessed
 from vision_ref.tracking.rack import rack_centre_share
 from vision_ref.tracking.runs import REST_S
@@ -24,6 +24,8 @@ from vision_ref.tracking.touches import placed
 # How often a still table is explained, how soon one that had not settled is tried again, and how often one is tried
 # on which something keeps moving, since that may be a spot of light.
 _IDLE_S, _RETRY_S, _BUSY_S = 0.5, 0.06, 2.5
+# A table that was wholly still when it was last explained, and has been since, is left for this long.
+_STILL_S = 3.0
 # A busy segment is slow to explain, so it waits this long for each of its runs.
 _RUN_S = 0.002
 # No shot rolls for longer, and no handling is waited for as long as the second.
@@ -45,7 +47,7 @@ class Reader:
         self.in_shot = False
         self._segment = Segment(balls, ())
         self._reported: dict[str, complex] | None = None
-        self._racked, self._rolled_s = False, -math.inf
+        self._racked, self._rolled_s, self._still_s = False, -math.inf, -math.inf
         # The stretch that a fault cost, until the balls are next seen at rest.
         self._lost: Unseen | None = None
         self._guess: dict[str, complex] = {}
@@ -139,12 +141,16 @@ class Reader:
         return Explanation(self._segment, self.calibration, self._belief)
 
     def _explained(self) -> list[Observation]:
-        t_s = self._scans[-1].t_s
+        t_s, is_still = self._scans[-1].t_s, self._belief.is_still
+        if is_still and t_s - self._still_s < _STILL_S:
+            self._begin([scan for scan in self._scans if scan.t_s >= t_s - LEAD_IN_S])
+            return []
         explanation, age_s = self._explanation(), t_s - self._belief.scans[0].t_s
         age_s -= sum(spell.end_s - spell.start_s for spell in self._belief.blind)
         is_opening = t_s >= self._opening_s
         self._tried_s, self._opening_s = t_s, math.inf if is_opening else self._opening_s
         self._wait_s = max(min(1.5 * self._wait_s, _IDLE_S / 2), _RETRY_S, _RUN_S * len(self._belief.runs.all))
+        self._still_s = t_s if is_still and explanation.is_settled else -math.inf
         self.in_shot |= explanation.has_a_stroke
         longest_s = _LONGEST_SHOT_S if explanation.has_a_stroke else _LONGEST_HANDLING_S
         if explanation.is_settled or age_s > longest_s:
