@@ -1,6 +1,5 @@
 """Taking evidence away may turn a call into a review, and never turns a fair shot into a foul."""
 
-import math
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -98,17 +97,6 @@ def test_a_hit_that_was_not_seen_is_not_sure_on_the_word_of_a_ball_that_is_unacc
     assert read(Evidence(draft)).first_hit.sure
     lost = replace(draft, concerns=(Concern(ConcernKind.UNACCOUNTED, draft.end_s, "red-1"),))
     assert not read(Evidence(lost)).first_hit.sure
-
-
-@pytest.mark.parametrize(("second", "is_known"), [("red-2", False), ("yellow-1", True)])
-def test_a_plant_in_a_blind_spell_pots_either_of_two_like_balls_and_needs_no_review(second, is_known):
-    layout = {"cue": (650, 650), "red-1": (500, 500), second: (350, 350), "black": (1400, 300)}
-    clip = staged(layout, CueStroke(math.radians(225), 1800))
-    plant_s = next(e.t_s for e in clip.shots[0].events if set(e.balls) == {"red-1", second})
-    shot = blind_for(clip, plant_s - 0.03, plant_s + 0.2)
-    assert [(e.balls, e.sure) for e in shot.events if e.kind is EventKind.POT] == [((second,), is_known)]
-    assert any(concern.kind is ConcernKind.SWAPPED for concern in shot.concerns) != is_known
-    assert verdict(clip.shots[0], shot) == verdict(clip.shots[0], clip.shots[0])
 
 
 def test_a_rebound_out_of_sight_is_not_taken_for_no_cushion():

@@ -1,10 +1,12 @@
 """A picture that is lost or stuck may leave a shot in doubt. It never makes a sure call wrong, or a second shot."""
 
+import math
 from dataclasses import replace
 from functools import cache
 
 import pytest
 
+from tests.shots.drafts import staged
 from tests.support.arms import reading
 from tests.tracking.reading import exits, only, read
 from vision_ref.domain.observations import Unseen
@@ -12,6 +14,7 @@ from vision_ref.domain.shots import ConcernKind, Shot
 from vision_ref.imaging.lighting import BLANK
 from vision_ref.sim.clips import case_clip, sequence_clip
 from vision_ref.sim.faults import Fault
+from vision_ref.sim.physics import CueStroke
 from vision_ref.tracking import explain
 from vision_ref.tracking.belief import FROZEN
 
@@ -79,3 +82,23 @@ def test_a_fault_in_reading_one_shot_costs_that_shot_alone(monkeypatch, caplog):
     assert first.start_s - 1 < unseen.start_s < first.start_s and first.end_s < unseen.end_s < second.start_s
     assert [exits(shot) for shot in only(Shot, seen)] == [exits(second)]
     assert len(caplog.records) == 1
+
+
+@pytest.mark.parametrize(("second", "is_known"), [("red-2", False), ("yellow-1", True)])
+def test_a_plant_in_a_blind_spell_pots_either_of_two_like_balls(second, is_known):
+    layout = {"cue": (650, 650), "red-1": (500, 500), second: (350, 350), "black": (1400, 300)}
+    clip = staged(layout, CueStroke(math.radians(225), 1800))
+    plant_s = next(e.t_s for e in clip.shots[0].events if set(e.balls) == {"red-1", second})
+    (shot,) = only(Shot, read(replace(clip, faults=(Fault("gap", plant_s - 0.03, plant_s + 0.3),))))
+    assert exits(shot) == exits(clip.shots[0])
+    assert [event.sure for event in shot.events if event.pocket] == [is_known]
+    assert any(concern.kind is ConcernKind.SWAPPED for concern in shot.concerns) != is_known
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_white_is_known_again_after_a_break_in_the_dark(seed):
+    clip = case_clip("break", seed)
+    truth = clip.shots[0]
+    (shot,) = only(Shot, read(replace(clip, faults=(Fault("black", truth.events[0].t_s, truth.events[0].t_s + 1.1),))))
+    found, true = ([ball.position_mm for ball in one.after if ball.id == "cue"] for one in (shot, truth))
+    assert found == [pytest.approx(place, abs=10) for place in true]

@@ -40,6 +40,10 @@ class Bend:
     def is_real(self) -> bool:
         return self.before.still or not self.simple or abs(self.kick) > 3 * self.kick_error_mm_s
 
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        return (self.before, self.after) if self.after else (self.before,)
+
     def spans(self, t_s: float, slack_s: float = 0.0) -> bool:
         return self.opens_s - slack_s <= t_s <= self.closes_s + slack_s
 
@@ -82,32 +86,23 @@ class Course:
     def piece_at(self, t_s: float) -> Piece:
         return self.pieces[max(bisect_right(self._starts, t_s) - 1, 0)]
 
-    def turn_at(self, t_s: float, slack_s: float = 0.0) -> Bend | None:
-        near = [turn for turn in self.real_turns if turn.spans(t_s, slack_s)]
-        return min(near, key=lambda turn: abs(turn.t_s - t_s), default=None)
-
     def options(self, t_s: float, slack_s: float) -> list[Piece]:
         """The pieces that may say where the ball was: inside a turn, either of them."""
-        turns = [turn for turn in self.turns if turn.spans(t_s, slack_s)]
-        if not turns:
-            return [self.piece_at(t_s)] if not self.moved or t_s <= self.seen_until_s or self.pieces[-1].still else []
-        pieces = [piece for turn in turns for piece in (turn.before, turn.after) if piece]
-        return pieces + [chord for turn in turns if not turn.simple for chord in _chords(turn)]
+        turns = (turn for turn in self.turns if turn.spans(t_s, slack_s))
+        return [piece for turn in turns for piece in turn.pieces] or [self.piece_at(t_s)]
 
     def at(self, t_s: float) -> complex:
-        turn = next((turn for turn in self.turns if turn.after and turn.before.end_s < t_s < turn.after.start_s), None)
-        if turn is None or turn.after is None:
-            return self.piece_at(t_s).at(t_s)
+        """Between two pieces it goes by the place of their turn, or else by the lone samples there."""
+        index = max(bisect_right(self._starts, t_s) - 1, 0)
+        before = self.pieces[index]
+        if t_s <= before.end_s or index + 1 == len(self.pieces):
+            return before.at(t_s)
+        turn, after = self.turns[index], self.pieces[index + 1]
         if turn.simple:
-            return (turn.before if t_s < turn.t_s else turn.after).at(t_s)
-        return next(chord for chord in _chords(turn) if t_s <= chord.end_s).at(t_s)
-
-
-def _chords(turn: Bend) -> list[Piece]:
-    stops = [(turn.before.end_s, turn.before.at(turn.before.end_s)), *((p.start_s, p.origin) for p in turn.loose)]
-    if turn.after:
-        stops.append((turn.after.start_s, turn.after.origin))
-    return [Piece(t0, t1, a, (b - a) / max(t1 - t0, 1e-4)) for (t0, a), (t1, b) in pairwise(stops)]
+            return (before if t_s < turn.t_s else after).at(t_s)
+        stops = (*turn.loose, after)
+        times_s = [before.end_s, *(stop.start_s for stop in stops)]
+        return complex(np.interp(t_s, times_s, [before.at(before.end_s), *(stop.origin for stop in stops)]))
 
 
 def final_place(times: Floats, places: Places) -> complex:
@@ -127,11 +122,11 @@ def trace(ball: str, times: Floats, places: Places, wobble: complex, noise: Nois
     home_mm = max(least_mm, _ADDRESSED_MM) if ball == CUE else least_mm
     first = _departure(times, away[:gone], min(home_mm, 0.5 * away.max()))
     settled = np.abs(places - final) <= least_mm
-    last = max(int(np.flatnonzero(~settled)[-1]) + 1 if not settled.all() else 0, first)
+    last = max(int(np.flatnonzero(~settled).max(initial=-1)) + 1, first)
     stops = last < len(times) and times[-1] - times[last] >= _SETTLED_S
-    last = last if stops else len(times)
     pieces = [Piece(stamps[0], stamps[first - 1], rest, still=True)]
-    pieces += cut(*without_glitches(times[first:last], places[first:last], noise), noise)
+    moving = slice(first, last if stops else None)
+    pieces += cut(*without_glitches(times[moving], places[moving], noise), noise)
     if stops:
         pieces.append(Piece(stamps[last], stamps[-1], final, still=True))
     course = Course(ball, rest, max(shift_mm, float(away[-1]) * (not stops)), stamps[-1], ())
@@ -177,10 +172,8 @@ def _turn(before: Piece, after: Piece | None, lone: list[Piece], noise: Noise, f
     loose = tuple(piece for piece in lone if before.end_s < piece.start_s < end_s)
     incoming = before.velocity_at(before.end_s)
     if after is None:
-        last_s = loose[-1].start_s if loose else before.end_s
-        kick = (loose[0].origin - before.at(loose[0].start_s)) / (loose[0].start_s - before.end_s) if loose else 0j
-        t_s = before.end_s + frame_s / 2
-        return Bend(before, None, loose, t_s, before.at(t_s), kick, 0.0, False, before.end_s, last_s + 1.5 * frame_s)
+        t_s, last_s = before.end_s + frame_s / 2, (before, *loose)[-1].end_s
+        return Bend(before, None, loose, t_s, before.at(t_s), 0j, 0.0, False, before.end_s, last_s + 1.5 * frame_s)
     kick = after.velocity - incoming
     middle_s = (before.end_s + after.start_s) / 2
     # A slow start stays within the noise of its rest for a while, and a slow stop likewise.

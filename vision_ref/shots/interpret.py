@@ -18,7 +18,6 @@ from vision_ref.shots.first_hit import judge_first_hit
 from vision_ref.shots.scene import Scene, build_scene
 from vision_ref.shots.speed import speed_off_the_cue
 from vision_ref.shots.unwatched import (
-    may_have_swapped,
     slow_to_return,
     unseen_contacts,
     unseen_rebounds,
@@ -35,12 +34,11 @@ _SAME_CONTACT_S = 0.04
 
 def interpret(evidence: Evidence, table: Table, ball_mm: float) -> Shot:
     draft = evidence.draft
-    exits_s = _exits_s(draft)
+    exits_s = {event.balls[0]: event.t_s for event in draft.events}
     scene = build_scene(tuple(_on_the_bed(path, exits_s) for path in draft.paths), table, ball_mm)
     draft = replace(draft, concerns=draft.concerns + tuple(slow_to_return(scene, evidence.blind)))
     scene, contacts, cushions = _explained(scene)
     contacts = [replace(one, t_s=max(one.t_s, draft.start_s - _EARLIEST_S)) for one in contacts]
-    cushions = [event for event in cushions if event.t_s <= exits_s.get(event.balls[0], event.t_s)]
     hit = judge_first_hit(scene, contacts, [event.t_s for event in cushions if event.balls == (CUE,)], draft.is_break)
     contacts = _led_by(hit, contacts)
     hit_s = contacts[0].t_s if contacts else math.inf
@@ -57,14 +55,11 @@ def interpret(evidence: Evidence, table: Table, ball_mm: float) -> Shot:
             event for event in unseen_rebounds(scene, hit_s if contacts else draft.start_s) if event.balls not in seen
         ]
         cushions += () if draft.is_break else brushes(scene, hit_s)
-    exits = list(_exits(draft, contacts))
-    swapped = [e for e in exits if e.sure and not draft.is_break and may_have_swapped(scene, evidence.blind, *e.balls)]
-    swaps = (Concern(ConcernKind.SWAPPED, event.t_s, event.balls[0]) for event in swapped)
     events = [
         *map(_contact_event, contacts),
         *doubts,
         *cushions,
-        *(replace(event, sure=False) if event in swapped else event for event in exits),
+        *_exits(draft, contacts),
         *(_crossings(draft, table, ball_mm) if draft.is_break else ()),
     ]
     events.sort(key=lambda event: event.t_s)
@@ -75,8 +70,8 @@ def interpret(evidence: Evidence, table: Table, ball_mm: float) -> Shot:
         first_hit=hit,
         speed_mm_s=speed_off_the_cue(next(path for path in draft.paths if path.ball == CUE), start_s, events),
         events=tuple(events),
-        concerns=(*draft.concerns, *find_concerns(scene, hit), *swaps),
-        paths=tuple(_with_events(scene, path, events) for path in draft.paths if _moved(scene, path, exits_s)),
+        concerns=(*draft.concerns, *find_concerns(scene, hit)),
+        paths=tuple(_with_events(scene, path, events) for path in draft.paths if scene.courses[path.ball].moved),
         unseen=_what_was_missed(draft, evidence.blind, watched or hit.sure, doubts),
     )
 
@@ -108,20 +103,9 @@ def early_word(opening: Evidence, table: Table, ball_mm: float) -> Contacted | N
     return Contacted(shot.start_s, shot.before, hit, shot.aliases) if plain else None
 
 
-def _exits_s(draft: Shot) -> dict[str, float]:
-    """When each path ends. In a cluster paths may have changed balls, and one that ends at rest is kept whole."""
-    last = {path.ball: path.points[-1] for path in draft.paths}
-    at_rest = [ball.position_mm for ball in draft.after]
-    return {
-        event.balls[0]: event.t_s
-        for event in draft.events
-        if all(math.dist((last[event.balls[0]].x_mm, last[event.balls[0]].y_mm), at) > _SAME_PLACE_MM for at in at_rest)
-    }
-
-
 def _explained(scene: Scene, retries: int = 1) -> tuple[Scene, list[Contact], list[Event]]:
     contacts = find_contacts(scene)
-    cushions = find_cushions(scene, contacts)
+    cushions = list(find_cushions(scene, contacts))
     events: list[Contact | Event] = [*contacts, *cushions]
     looser = scene.loosened({ball: [event.t_s for event in events if ball in event.balls] for ball in scene.courses})
     return _explained(looser, retries - 1) if retries and looser is not scene else (scene, contacts, cushions)
@@ -134,28 +118,20 @@ def _exits(draft: Shot, contacts: list[Contact]) -> Iterator[Event]:
         yield event if draft.is_break or event.balls[0] in struck else replace(event, sure=False)
 
 
-def _moved(scene: Scene, path: BallPath, exits_s: dict[str, float]) -> bool:
-    return scene.courses[path.ball].moved or path.ball in exits_s
-
-
 def _on_the_bed(path: BallPath, exits_s: dict[str, float]) -> BallPath:
     """What a ball does inside a pocket is no part of the shot."""
-    last_s = exits_s.get(path.ball, path.points[-1].t_s) + 0.04
-    points = [path.points[0]]
+    last_s, points = exits_s.get(path.ball, math.inf) + 0.04, [path.points[0]]
     for point in path.points[1:]:
         # A ball too fast to follow may be seen next in the pocket, and that alone shows that it left.
-        if points[-1].t_s + 0.001 < point.t_s and (point.t_s <= last_s or _same_place(points[-1], points[0])):
+        is_home = math.hypot(points[-1].x_mm - points[0].x_mm, points[-1].y_mm - points[0].y_mm) < _SAME_PLACE_MM
+        if points[-1].t_s + 0.001 < point.t_s and (point.t_s <= last_s or is_home):
             points.append(point)
     return BallPath(path.ball, tuple(points))
 
 
-def _same_place(one: PathPoint, other: PathPoint) -> bool:
-    return math.hypot(one.x_mm - other.x_mm, one.y_mm - other.y_mm) < _SAME_PLACE_MM
-
-
 def _strike_s(scene: Scene, guess_s: float) -> float:
-    turn = scene.white.turns[0] if scene.white.moved else None
-    return float(turn.t_s) if turn and turn.simple and -_EARLIEST_S < turn.t_s - guess_s < 0.3 else guess_s
+    turn = scene.stroke
+    return float(turn.t_s) if turn and -_EARLIEST_S < turn.t_s - guess_s < 0.3 else guess_s
 
 
 def _led_by(hit: FirstHit, contacts: list[Contact]) -> list[Contact]:
@@ -186,14 +162,11 @@ def _crossings(draft: Shot, table: Table, ball_mm: float) -> Iterator[Event]:
 
 def _with_events(scene: Scene, path: BallPath, events: list[Event]) -> BallPath:
     """Adds the inferred place of the ball at each of its events, so that a drawn path turns where the ball did."""
-    course, points = scene.courses[path.ball], list(path.points)
-    for event in (event for event in events if path.ball in event.balls and event.kind is not EventKind.CROSS):
-        if event.pocket:
-            if event.t_s >= path.points[-1].t_s:
-                points.append(PathPoint(event.t_s + 0.05, *scene.table.pocket_mm(event.pocket), seen=False))
-            continue
-        turn = course.turn_at(event.t_s)
-        piece = turn and (turn.before if turn.after is None or event.t_s <= turn.t_s else turn.after)
-        place = piece.at(event.t_s) if piece else course.at(event.t_s)
-        points.append(PathPoint(event.t_s, place.real, place.imag, seen=False))
+    points = list(path.points)
+    for event in (event for event in events if path.ball in event.balls):
+        if event.pocket is None:
+            place = scene.courses[path.ball].at(event.t_s)
+            points.append(PathPoint(event.t_s, place.real, place.imag, seen=False))
+        elif event.t_s >= path.points[-1].t_s:
+            points.append(PathPoint(event.t_s + 0.05, *scene.table.pocket_mm(event.pocket), seen=False))
     return BallPath(path.ball, tuple(sorted(points, key=lambda point: point.t_s)))

@@ -37,6 +37,11 @@ class Scene:
     def white(self) -> Course:
         return self.courses[CUE]
 
+    @property
+    def stroke(self) -> Bend | None:
+        """The white's first turn, if it is clean."""
+        return next((turn for turn in self.white.turns[:1] if turn.simple), None)
+
     @cached_property
     def movers(self) -> list[Course]:
         return [course for course in self.courses.values() if course.moved]
@@ -70,9 +75,7 @@ class Scene:
 
     def unexplained(self, course: Course, events_s: list[float]) -> list[Bend]:
         """Its sharp turns that none of these times of its events accounts for."""
-        struck_cleanly = course is self.white and course.moved and course.turns[0].simple
-        turns = course.turns[1:] if struck_cleanly else course.turns
-        sharp = [turn for turn in turns if turn.after and turn.is_real and abs(turn.kick) > _SHARP_MM_S]
+        sharp = [turn for turn in course.real_turns if abs(turn.kick) > _SHARP_MM_S and turn is not self.stroke]
         return [turn for turn in sharp if not any(turn.spans(t_s, self.slack_s) for t_s in events_s)]
 
     def loosened(self, events_s: dict[str, list[float]]) -> "Scene":
@@ -80,7 +83,7 @@ class Scene:
         courses = dict(self.courses)
         for course in self.movers:
             turns = self.unexplained(course, events_s.get(course.ball, []))
-            doubtful = {piece for turn in turns for piece in (turn.before, turn.after) if piece and piece.samples == 2}
+            doubtful = {piece for turn in turns for piece in turn.pieces if piece.samples == 2}
             if doubtful:
                 courses[course.ball] = loosened(course, doubtful, self.noise, self.frame_s)
         return self if courses == self.courses else replace(self, courses=courses)

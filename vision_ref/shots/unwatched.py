@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vision_ref.domain.balls import CUE, dye_of
+from vision_ref.domain.balls import CUE
 from vision_ref.domain.events import Event, EventKind
 from vision_ref.domain.evidence import Blind
 from vision_ref.domain.plane import heading
@@ -54,18 +54,6 @@ def slow_to_return(scene: Scene, blind: tuple[Blind, ...]) -> Iterator[Concern]:
         for gap in while_moving(scene, course):
             if any(gap.overlaps(b.start_s, b.end_s) and b.end_s + _FOUND_S < gap.end_s < math.inf for b in blind):
                 yield Concern(ConcernKind.UNACCOUNTED, gap.start_s, course.ball)
-
-
-def may_have_swapped(scene: Scene, blind: tuple[Blind, ...], ball: str) -> bool:
-    """Whether it and a ball of its colour both set off or changed course in one blind spell."""
-    alike = [course for course in scene.courses.values() if dye_of(course.ball) == dye_of(ball)]
-    gaps = [
-        (c.ball, gap)
-        for c in alike
-        for gap in while_moving(scene, c)
-        if c.piece_at(gap.start_s).still or not _ran_straight(scene, c, gap)
-    ]
-    return any({one for one, gap in gaps if gap.overlaps(spell.start_s, spell.end_s)} > {ball} for spell in blind)
 
 
 def while_moving(scene: Scene, course: Course) -> list[Gap]:
