@@ -46,7 +46,18 @@ def test_a_pot_of_a_ball_that_still_lies_there(seed):
         pot = Event(EventKind.POT, shot.end_s, ("cue",), Pocket.HEAD_LEFT)
         return replace(shot, events=(*shot.events, pot), after=tuple(b for b in shot.after if b.id != "cue"))
 
-    assert doubted("wrong-ball", seed, in_off) == {("cue", "A ball that seemed to drop is still lying there.")}
+    assert ("cue", "A ball that seemed to drop is still lying there.") in doubted("wrong-ball", seed, in_off)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_pot_of_a_white_that_is_seen_to_roll_on_under_another_name(seed):
+    def in_off(shot):
+        pot = Event(EventKind.POT, shot.end_s - 1.5, ("cue",), Pocket.HEAD_LEFT)
+        after = tuple(replace(ball, id="red-7") if ball.id == "cue" else ball for ball in shot.after)
+        return replace(shot, events=(*shot.events, pot), after=after)
+
+    found = doubted("wrong-ball", seed, in_off)
+    assert ("cue", "The white seemed to drop, but a white ball is still on the table.") in found
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -9,7 +9,7 @@ from tests.rules.playing import play, pots, result
 from tests.support.offline import rule_video
 from vision_ref.domain.events import Line
 from vision_ref.domain.observations import Contacted, Dropped, Racked, Settled
-from vision_ref.domain.shots import Concern, ConcernKind
+from vision_ref.domain.shots import Candidate, Concern, ConcernKind
 from vision_ref.domain.table import Pocket
 from vision_ref.match.config import make_config
 from vision_ref.match.match import Match
@@ -51,6 +51,21 @@ def rack(black_mm=(1372.0, 457.0), order="ryrrbyyryrryyry"):
 )
 def test_review_only_when_the_verdict_differs(line, options, expected):
     assert call(see(REDS, line, **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "other", "chance", "verdict"),
+    [
+        ("hit red-2", "yellow-1", 0.01, "legal"),
+        ("hit red-2", "yellow-1", 0.05, "review"),
+        ("hit yellow-1", "red-2", 0.01, "review"),
+    ],
+)
+def test_a_remote_chance_of_a_foul_asks_nobody_and_one_of_a_fair_shot_stops_the_buzzer(line, other, chance, verdict):
+    seen = shot(REDS, line)
+    candidates = Candidate(seen.first_hit.ball, 1 - chance), Candidate(other, chance)
+    seen = replace(seen, first_hit=replace(seen.first_hit, sure=False, candidates=candidates))
+    assert call(REDS.observe(seen, TABLE))[0] == verdict
 
 
 def test_two_balls_at_the_same_instant_favour_the_shooter():

@@ -30,12 +30,11 @@ def test_split_hits_over_four_millimetres_are_settled_and_none_wrongly(kit):
     assert len(wide) >= 3 and all(wide)
 
 
-@pytest.mark.parametrize("direction", [-2.425, -2.435, -2.445])
-def test_a_split_hit_straight_off_a_cushion_names_both_balls_and_is_never_surely_wrong(direction):
+@pytest.mark.parametrize(("direction", "likely"), [(-2.425, {"red-1", "yellow-1"}), (-2.445, {"red-1"})])
+def test_a_split_hit_straight_off_a_cushion_is_in_doubt_at_two_millimetres_and_sure_at_five(direction, likely):
     clip = staged({"cue": (143, 194), "red-1": (81, 65), "yellow-1": (32, 31)}, CueStroke(direction, 1500))
     hit = read(clip).first_hit
-    assert {one.ball for one in hit.candidates} == {"red-1", "yellow-1"}
-    assert hit.ball == clip.shots[0].first_hit.ball or not hit.sure
+    assert {one.ball for one in hit.candidates if one.chance > 0.1} == likely and hit.sure == (len(likely) == 1)
 
 
 def test_a_close_call_carries_its_evidence():

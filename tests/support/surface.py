@@ -62,7 +62,7 @@ def facts_of(name, thing):
             yield from _signature_facts(name, thing)
         for member in vars(thing).keys() - constants.keys():
             if not member.startswith("_"):
-                yield from facts_of(f"{name}.{member}", getattr(thing, member))
+                yield from facts_of(f"{name}.{member}", getattr(thing, member, None))
 
 
 def _signature_facts(name, function):

@@ -1,11 +1,13 @@
 """Pots against their lookalikes, and balls that must keep their names."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
 from tests.tracking.reading import exits, only, read, shots_in, without
 from vision_ref.domain.observations import Dropped, Unseen
+from vision_ref.domain.scans import Detection
 from vision_ref.domain.shots import ConcernKind, Shot
 from vision_ref.sim.clips import case_clip, film
 from vision_ref.sim.kit import ENGLISH
@@ -120,3 +122,18 @@ def test_a_white_that_runs_in_from_the_jaws_with_no_cue_in_sight_is_unseen_and_n
     script.drift("cue", [(0.15, (-20, -20))], drops=True)
     seen = read(film(script))
     assert only(Unseen, seen) and not only(Dropped, seen)
+
+
+def test_two_knuckles_that_go_off_together_during_a_shot_are_not_potted():
+    clip = case_clip("wrong-ball", 1)
+    leave_s, length_mm = clip.shots[0].start_s + 0.5, clip.kit.table.length_mm
+    look = (math.log(0.1),) * len(clip.kit.balls.ids)
+
+    def with_knuckles(scan):
+        gone_mm = 900 * max(scan.t_s - leave_s, 0)
+        places = [complex(length_mm / 2 + aside_mm, 330 - gone_mm) for aside_mm in (-20, 25)] * (gone_mm < 330)
+        knuckles = (Detection(place, 2.0, 0.8, (135, 127, 161), look=look) for place in places)
+        return replace(scan, detections=(*scan.detections, *knuckles))
+
+    (shot,) = shots_in(clip, map(with_knuckles, clip.scans()))
+    assert exits(shot) == exits(clip.shots[0]) and len(shot.before) == len(clip.shots[0].before)

@@ -195,3 +195,17 @@ def test_balls_that_slide_together_beside_a_white_that_goes_out_of_sight_are_no_
         return replace(scan, detections=(*others, *pack))
 
     assert not shots_in(clip, map(with_a_pack, clip.scans()))
+
+
+def test_a_stroke_that_is_hidden_for_a_second_is_timed_from_how_fast_the_white_comes_out():
+    script = Script(ENGLISH, LAYOUT | {"cue": (150, 457), "red-1": (1300, 470)})
+    start_s = script.shoot(CueStroke(0, 1000, top=1)).start_s
+    clip = film(script)
+    (shot,) = shots_in(
+        clip,
+        without(
+            clip.scans(),
+            lambda t_s, at: t_s > start_s - 0.5 and at.real < 1050 and abs(at.imag - 457) < 50 and t_s < start_s + 1.5,
+        ),
+    )
+    assert shot.start_s == pytest.approx(start_s, abs=0.3)

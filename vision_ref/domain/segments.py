@@ -51,3 +51,8 @@ class Segment:
     opens: bool = True
     # The balls that have been touched since the last shot.
     touches: tuple[Concern, ...] = ()
+
+    @property
+    def places(self) -> dict[str, complex]:
+        """Where each ball of the set lay before."""
+        return {ball.id: ball.place for ball in self.before if ball.id}

@@ -51,7 +51,7 @@ def catch_in(move: Move, trails: list[Trail]) -> Concern | None:
             return Concern(
                 ConcernKind.CAUGHT,
                 roll.t_s,
-                move.trail.id,
+                move.trail.id or None,
                 places_mm=(place_mm,),
                 pocket=_heading_for(roll),
                 speeds_mm_s=(speed,),

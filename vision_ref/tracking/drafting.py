@@ -54,6 +54,15 @@ class Draft:
         return [trail for trail in self._solid if trail is self.strike.move.trail or self._was_up(trail)]
 
     @cached_property
+    def _named(self) -> list[Trail]:
+        return [trail for trail in self.trails if trail.id]
+
+    @cached_property
+    def _left_s(self) -> dict[Trail, float]:
+        """When each ball that moved in it was last at home."""
+        return {move.trail: move.start_s for move in reversed(self.moves)}
+
+    @cached_property
     def _solid(self) -> list[Trail]:
         """A knuckle goes with its hand. So one that moves must be a proven ball, or have had such a ball come to it."""
         trails = self.readings.trails
@@ -87,7 +96,7 @@ class Draft:
     def rivals(self) -> list[Rival]:
         """Without those that make a ball leave which nothing came near."""
         found = self.readings.rivals(by_ball=not self.is_break)
-        return [rival for rival in found if all(self._moved(one) or self._was_visited(one) for one in rival.endings)]
+        return [rival for rival in found if all(one in self._left_s or self._was_visited(one) for one in rival.endings)]
 
     @property
     def doubts(self) -> list[Rival]:
@@ -115,7 +124,7 @@ class Draft:
 
     def whole(self) -> Evidence:
         gone = {trail for trail in self.endings if not trail.is_on_the_table}
-        places = {trail.id: self._place_after(trail) for trail in self.trails if trail.id and trail not in gone}
+        places = {trail.id: self._place_after(trail) for trail in self._named if trail not in gone}
         exits = tuple(self._exit(trail, end) for trail, end in self.endings.items() if end.fate in EXITS and trail.id)
         end_s = min(max(self._end_s(move) for move in self.moves), self.until_s) if self.is_finished else self.until_s
         return self._evidence(end_s, places, exits, tuple(dict.fromkeys(self._concerns())), self.is_finished)
@@ -128,8 +137,8 @@ class Draft:
         doubts: tuple[Concern, ...],
         finished: bool,
     ) -> Evidence:
-        stage, t_s, named = self.stage, self.strike.t_s, [trail for trail in self.trails if trail.id]
-        busy = (trail for trail in named if self._moved(trail) or trail.seen_s < stage.now_s)
+        stage, t_s, named = self.stage, self.strike.t_s, self._named
+        busy = (trail for trail in named if trail in self._left_s or trail.seen_s < stage.now_s)
         shot = Shot(
             t_s,
             max(end_s, t_s),
@@ -148,14 +157,10 @@ class Draft:
 
     @cached_property
     def _stood(self) -> dict[str, complex]:
-        return {trail.id: self._lay(trail) for trail in self.trails if trail.id}
+        return {trail.id: self._lay(trail) for trail in self._named}
 
     def _lay(self, trail: Trail) -> complex:
-        own = next((move for move in self.moves if move.trail is trail), None)
-        return trail.lay_at(min(self.strike.t_s, own.start_s) if own else self.strike.t_s)
-
-    def _moved(self, trail: Trail) -> bool:
-        return any(move.trail is trail for move in self.moves)
+        return trail.lay_at(min(self.strike.t_s, self._left_s.get(trail, math.inf)))
 
     def _was_visited(self, trail: Trail) -> bool:
         return bool(self._visits(trail, self._solid))
@@ -185,7 +190,7 @@ class Draft:
         """A ball lies at its place until it sets off, wherever a hand or a cue shifts its measured centre."""
         start, start_s, step_s = self._lay(trail), self.strike.t_s - _LEAD_IN_S, self.stage.sight.step_s
         first, last = trail.index_at(start_s + 0.02) + 1, trail.index_at(self.until_s) + 1
-        left_s = min((move.start_s for move in self.moves if move.trail is trail), default=math.inf)
+        left_s = self._left_s.get(trail, math.inf)
         # A graze may shift a ball by less than counts as a move, which only two clear sights of it can show.
         is_fine = left_s == math.inf and any(trail.is_clean[:first]) and self._was_visited(trail)
         points = [PathPoint(start_s, start.real, start.imag, seen=False)]
@@ -197,7 +202,7 @@ class Draft:
         if end and end.fate in EXITS and abs(trail.samples[-1].place - start) < self.stage.ball_mm / 4:
             # It went between two pictures, and only where it ended shows that it moved.
             points.append(PathPoint(max(end.t_s, points[-1].t_s + step_s), end.place.real, end.place.imag, seen=False))
-        return BallPath(trail.id or "", tuple(points))
+        return BallPath(trail.id, tuple(points))
 
     def _exit(self, trail: Trail, ending: Ending) -> Event:
         against = [rival.weight for rival in self.rivals if trail in rival.endings and not _only_swaps(rival)]
@@ -208,14 +213,14 @@ class Draft:
         )
         sure &= not any(trail in rival.endings for rival in self.doubts)
         t_s = min(max(ending.t_s, self.strike.t_s), self.until_s)
-        return Event(_KINDS[ending.fate], t_s, (trail.id or "",), ending.pocket, sure=sure, chance=round(chance, 4))
+        return Event(_KINDS[ending.fate], t_s, (trail.id,), ending.pocket, sure=sure, chance=round(chance, 4))
 
     def _concerns(self) -> Iterator[Concern]:
         for trail, ending in self.endings.items():
             until_s = self.stage.now_s + 1 if trail.is_on_the_table else ending.t_s - _DROPPING_S
             is_blind = not ending.seen and until_s > trail.seen_s and self.stage.blind_why(trail.seen_s, until_s)
             if ending.fate in (Fate.LOST, Fate.LIFTED) or is_blind or (ending.cost > _OVERDUE and not ending.seen):
-                yield Concern(ConcernKind.UNACCOUNTED, trail.seen_s, trail.id)
+                yield Concern(ConcernKind.UNACCOUNTED, trail.seen_s, trail.id or None)
         yield from (Concern(ConcernKind.UNACCOUNTED, move.start_s) for move in self.moves if not move.trail.id)
         yield from (
             Concern(ConcernKind.UNACCOUNTED, one.run.last.t_s) for one in self.readings.strays if self._took_part(one)
@@ -224,14 +229,17 @@ class Draft:
         unstruck = [m for m in self.moves[1:] if not (self.is_break or m in self.strike.struck)]
         yield from placed(touches_in(unstruck, self.readings.trails))
         for rival in self.doubts:
-            for trail, ending in rival.endings.items():
-                if _only_swaps(rival) and trail.ending.fate in EXITS:
-                    yield Concern(ConcernKind.SWAPPED, trail.ending.t_s, trail.id)
-                elif ending.fate in EXITS and not (_only_swaps(rival) or trail in self._catches):
-                    kind = ConcernKind.OVER_POCKET if trail.ending.fate is Fate.POTTED else ConcernKind.UNACCOUNTED
-                    kinds = {kind, kind if trail.ending.seen else ConcernKind.UNACCOUNTED}
-                    t_s = min(trail.seen_s, ending.t_s)
-                    yield from (Concern(one, t_s, trail.id, round(rival.weight, 4)) for one in sorted(kinds))
+            if _only_swaps(rival):
+                yield from (Concern(ConcernKind.SWAPPED, trail.ending.t_s, trail.id) for trail in rival.dropped)
+            else:
+                yield from self._other_exits(rival)
+
+    def _other_exits(self, rival: Rival) -> Iterator[Concern]:
+        for trail in (trail for trail in rival.added if trail not in self._catches):
+            kind = ConcernKind.OVER_POCKET if trail.ending.fate is Fate.POTTED else ConcernKind.UNACCOUNTED
+            kinds = {kind, kind if trail.ending.seen else ConcernKind.UNACCOUNTED}
+            t_s = min(trail.seen_s, rival.endings[trail].t_s)
+            yield from (Concern(one, t_s, trail.id or None, round(rival.weight, 4)) for one in sorted(kinds))
 
     def _took_part(self, stray: Traits) -> bool:
         """An unknown thing like a ball ran into a pocket, or lay on a lip until the white came."""
@@ -263,6 +271,5 @@ class Draft:
 
 def _only_swaps(rival: Rival) -> bool:
     """Another ball of the same colour leaves the table in this one's place."""
-    ours = [trail for trail in rival.endings if trail.ending.fate in EXITS]
-    theirs = [trail for trail, ending in rival.endings.items() if ending.fate in EXITS]
-    return len(ours) == len(theirs) == 1 and ours != theirs and are_twins(ours[0].id or "", theirs[0].id or "")
+    ours, theirs = rival.dropped, rival.added
+    return len(ours) == len(theirs) == 1 and ours != theirs and are_twins(ours[0].id, theirs[0].id)

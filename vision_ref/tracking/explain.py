@@ -52,8 +52,9 @@ class Explanation:
         self._readings = Readings(stage)
         self._strikes = strikes_in(self._readings, stage)
         played = [strike for strike in self._strikes if strike.odds >= PLAYED and not self._was_under_way(strike)]
-        self._draft = Draft(played[0], self._readings, stage, *(one.t_s for one in played[1:2])) if played else None
+        self._draft: Draft | None = None
         if played:
+            self._draft = Draft(played[0], self._readings, stage, *(one.t_s for one in played[1:2]))
             self._declare(played[0].move.trail)
 
     @property
@@ -90,15 +91,19 @@ class Explanation:
                 [*handled(trails, self._strikes, until_s + 1e-6, stage)], layout_at(cut_s, trails, stage), cut_s
             )
         cut_s = max(cut_s, stage.scan_at(min(draft.strike.move.seen_going_s, until_s)).t_s)
-        earlier = handled(trails, self._strikes, min(draft.strike.t_s, draft.strike.move.start_s), stage)
+        earlier = handled(trails, self._strikes, self._stroke_s, stage)
         return Conclusion([*earlier, self._read(draft)], layout_at(cut_s, trails, stage, draft.moves), cut_s)
 
     def touches(self) -> tuple[Concern, ...]:
         """Since the last shot, and up to this one's stroke if there is one."""
-        stage, draft, trails = self._stage, self._draft, self._readings.trails
-        t_s = min(draft.strike.t_s, draft.strike.move.start_s) if draft else stage.now_s
-        touches = [*stage.segment.touches, *touches_before(t_s if draft else math.inf, trails)]
-        return lasting(touches, layout_at(t_s, trails, stage)) if touches else ()
+        stage, trails = self._stage, self._readings.trails
+        touches = [*stage.segment.touches, *touches_before(self._stroke_s, trails)]
+        return lasting(touches, layout_at(min(self._stroke_s, stage.now_s), trails, stage)) if touches else ()
+
+    @property
+    def _stroke_s(self) -> float:
+        """Whatever moved before this is no part of a shot."""
+        return min(self._draft.strike.t_s, self._draft.strike.move.start_s) if self._draft else math.inf
 
     def _read(self, draft: Draft) -> Shot | Unseen:
         stage, evidence = self._stage, draft.whole()
@@ -123,7 +128,7 @@ class Explanation:
 
     def _declare(self, white: Trail) -> None:
         for trail in self._readings.trails:
-            trail.id = CUE if trail is white else None if trail.id == CUE else trail.id
+            trail.id = CUE if trail is white else "" if trail.id == CUE else trail.id
 
     def _is_awaited(self, trail: Trail) -> bool:
         ending, draft, now_s = trail.ending, self._draft, self._stage.now_s

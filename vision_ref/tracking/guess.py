@@ -18,16 +18,17 @@ _BLURRED_MM_S = 3000.0
 def guessed(places: dict[str, complex], known: Sequence[Known], scan: Scan, patterned: bool) -> dict[str, complex]:
     """`places` moved on to this scan. A ball that is not seen stays where it was."""
     seen = {one.place: one for one in scan.detections if one.score > _LEAST_SCORE}
-    lost = [ball for ball in known if ball.id and seen.pop(places[ball.id], None) is None]
+    colours = {ball.id: ball.colour for ball in known}
+    lost = [ball for ball, place in places.items() if seen.pop(place, None) is None]
     if not (lost and seen):
         return places
     costs = [
         [
-            min(abs(place - places[ball.id or ""]) / _STRIDE_MM, _DEAREST - 2)
-            + colour_cost(ball.colour, one.colour, scan.cloth, _BLURRED_MM_S, patterned)
+            min(abs(place - places[ball]) / _STRIDE_MM, _DEAREST - 2)
+            + colour_cost(colours[ball], one.colour, scan.cloth, _BLURRED_MM_S, patterned)
             for place, one in seen.items()
         ]
         for ball in lost
     ]
     pairs, found = zip(*linear_sum_assignment(np.minimum(costs, _DEAREST)), strict=True), list(seen)
-    return places | {lost[row].id or "": found[column] for row, column in pairs if costs[row][column] < _DEAREST}
+    return places | {lost[row]: found[column] for row, column in pairs if costs[row][column] < _DEAREST}

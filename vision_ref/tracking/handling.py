@@ -36,9 +36,7 @@ def handled(trails: list[Trail], strikes: list[Strike], until_s: float, stage: S
     ]
     played = [strike.move for strike in strikes if strike.odds >= MAY_BE_PLAYED]
     drops = [move for move in moves if move not in played and _is_a_late_drop(move, trails)]
-    yield from (
-        Dropped(m.trail.ending.t_s, m.trail.id or "", pocket) for m in drops if (pocket := m.trail.ending.pocket)
-    )
+    yield from (Dropped(m.trail.ending.t_s, m.trail.id, pocket) for m in drops if (pocket := m.trail.ending.pocket))
     moves = [move for move in moves if move not in drops]
     if why := _why_unseen(
         moves, trails, [s for s in strikes if s.move in moves and _shift_mm(s.move) > _STIRRED_MM], stage
@@ -49,12 +47,11 @@ def handled(trails: list[Trail], strikes: list[Strike], until_s: float, stage: S
         start_s = min(
             [start_s, *(one.ball.seen_s for one in movers if one.ball.seen_s >= 0 and one.first_s < stage.start_s)]
         )
-        before = {ball.id: ball.place for ball in stage.segment.before if ball.id}
         yield Unseen(
             start_s,
             until_s,
             stage.blind_why(start_s, until_s) or why,
-            stage.balls(before),
+            stage.balls(stage.segment.places),
             _lying(trails, until_s, stage),
         )
 

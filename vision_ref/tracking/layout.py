@@ -65,7 +65,9 @@ def _known(trail: Trail, t_s: float, played: Collection[Move]) -> Known:
     # One that rolled out of sight did not stop where it was last seen.
     last_s = trail.samples[index].t_s
     exact &= not (moves and moves[-1] in played and last_s < min(t_s, moves[-1].end_s + _SEEN_STILL_S))
-    return replace(ball, id=trail.id, place=place, seen_s=seen_s, rolling=bool(move) and seen_s == t_s, exact=exact)
+    return replace(
+        ball, id=trail.id or None, place=place, seen_s=seen_s, rolling=bool(move) and seen_s == t_s, exact=exact
+    )
 
 
 def _looked_at(ball: Known, samples: list[TimedDetection], share: float, stage: Stage) -> Known:

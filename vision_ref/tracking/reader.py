@@ -123,7 +123,7 @@ class Reader:
         self._tried_s = scans[-1].t_s if scans else -math.inf
         self._wait_s, self._opening_s, self.in_shot = _IDLE_S, math.inf, False
         self._at_home, self._has_spoken = list(self.known), False
-        self._guess = {ball.id: ball.place for ball in self.known if ball.id}
+        self._guess = self._segment.places
 
     def _note_departures(self, scan: Scan) -> None:
         """The quick guess: a shot is on once the white has gone and a ball rolls, and has opened once another has."""
@@ -132,7 +132,7 @@ class Reader:
         places = [detection.place for detection in scan.detections]
         left = [b for b in self._at_home if all(abs(b.place - place) > _SET_ROLLING_MM for place in places)]
         self._at_home = [ball for ball in self._at_home if ball not in left]
-        self.in_shot |= all(ball.id != CUE for ball in self._at_home) and any(ball.id == CUE for ball in self.known)
+        self.in_shot |= any(ball.id == CUE for ball in left)
         if self.in_shot and any(ball.id != CUE for ball in left):
             self._opening_s = min(self._opening_s, scan.t_s + _OPENING_S - 0.05)
 
@@ -174,22 +174,25 @@ class Reader:
         news = self._news(self._tried_s) if is_at_rest else []
         was, now = ({touch.ball for touch in placed(each)} for each in (segment.touches, touches))
         news += [Touched(self._tried_s, placed(touches), self._lying())] if was != now and not seen else []
-        if self._lost:
-            seen = [one for one in seen if not isinstance(one, Unseen)]
-        if self._lost and (is_at_rest or seen):
-            after = self._lying() if is_at_rest else ()
-            seen, self._lost = (
-                [replace(self._lost, end_s=self._tried_s if is_at_rest else segment.scans[0].t_s, after=after), *seen],
-                None,
-            )
-        return seen + news
+        return (self._after_a_fault(self._lost, seen, segment, is_at_rest) if self._lost else seen) + news
+
+    def _after_a_fault(
+        self, lost: Unseen, seen: list[Observation], segment: Segment, is_at_rest: bool
+    ) -> list[Observation]:
+        """The stretch that it cost ends when the balls are next at rest, or else where a shot is read."""
+        seen = [one for one in seen if not isinstance(one, Unseen)]
+        if is_at_rest:
+            self._lost, seen = None, [replace(lost, end_s=self._tried_s, after=self._lying()), *seen]
+        elif seen:
+            self._lost, seen = None, [replace(lost, end_s=segment.scans[0].t_s), *seen]
+        return seen
 
     def _lying(self) -> tuple[Ball, ...]:
-        return balls_at({ball.id: ball.place for ball in self.known if ball.id}, self._segment, self.calibration)
+        return balls_at(self._segment.places, self._segment, self.calibration)
 
     def _news(self, t_s: float) -> list[Observation]:
         """The layout, if it is not the one that was last reported."""
-        places, was = {ball.id: ball.place for ball in self.known if ball.id}, self._reported
+        places, was = self._segment.places, self._reported
         if (
             was is not None
             and was.keys() == places.keys()

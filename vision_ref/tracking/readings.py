@@ -48,6 +48,16 @@ class Rival:
     weight: float
     endings: dict[Trail, Ending]
 
+    @property
+    def dropped(self) -> list[Trail]:
+        """The balls whose leaving the table, as the best reading has it, it denies."""
+        return [trail for trail in self.endings if trail.ending.fate in EXITS]
+
+    @property
+    def added(self) -> list[Trail]:
+        """The balls that leave the table in it, and otherwise or not at all in the best."""
+        return [trail for trail, ending in self.endings.items() if ending.fate in EXITS]
+
 
 class Traits:
     """How much a run is like a ball, and like which."""
@@ -218,7 +228,7 @@ class Readings:
         yield joining.best_with(lambda _, ending: ending.fate in EXITS, len(gone) + 1, math.inf)
         claims = set()
         for index, trail in gone.items():
-            alike = frozenset(other for other in trails if are_twins(trails[other].id or "", trail.id or ""))
+            alike = frozenset(other for other in trails if are_twins(trails[other].id, trail.id))
             claims |= {(alike, trail.ending.fate), (frozenset([index]) if by_ball else alike, trail.ending.fate)}
         for balls, fate in sorted(claims, key=lambda claim: (sorted(claim[0]), claim[1].value)):
             count = sum(trails[index].ending.fate is fate for index in balls)

@@ -41,7 +41,7 @@ def name_jointly(trails: Sequence[Trail], balls: BallSet) -> None:
     nobody = np.where(is_replaced, _SAME_NAME, np.where(same.any(1), -_DECLARED, _WORST_FREE_NAME))
     columns = matched(evidence + presence(balls) + kept, nobody)
     for row, trail in enumerate(trails):
-        trail.id = balls.ids[columns[row]] if row in columns else None
+        trail.id = balls.ids[columns[row]] if row in columns else ""
 
 
 def _may_be_replaced(trail: Trail, trails: Sequence[Trail]) -> bool:
@@ -77,10 +77,10 @@ def declared_white(ball: Known) -> Known:
 def aliases(trail: Trail, trails: Sequence[Trail], balls: BallSet) -> Iterator[Alias]:
     """The other names that a ball may have: one that is free, or another ball's if that takes this one's."""
     owners, best = {other.id: _evidence_along(other) for other in trails}, dict[str, Alias]()
-    for name in (name for name in balls.ids if trail.id and name != CUE != trail.id and not are_twins(name, trail.id)):
-        own, new, sort = balls.ids.index(trail.id or ""), balls.ids.index(name), name.partition("-")[0]
+    for name in (name for name in balls.ids if name != CUE != trail.id and not are_twins(name, trail.id)):
+        own, new, sort = balls.ids.index(trail.id), balls.ids.index(name), name.partition("-")[0]
         odds = owners[trail.id][new] - owners[trail.id][own]
         odds += owners[name][own] - owners[name][new] if name in owners else 0
         if (chance := round(float(expit(odds)), 3)) > (best[sort].chance if sort in best else _LEAST_ALIAS):
-            best[sort] = Alias(trail.id or "", name, chance)
+            best[sort] = Alias(trail.id, name, chance)
     yield from best.values()

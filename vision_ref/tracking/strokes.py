@@ -254,7 +254,7 @@ def _dead_stops(white: Trail, trails: list[Trail]) -> Iterator[Move]:
 def _is_palest(trail: Trail, trails: list[Trail]) -> bool:
     """No other ball but the supposed white is paler, or much brighter: the black has no colour either."""
     palest, brightest = min(trail.ball.colour), max(trail.ball.colour) / _NEARLY_AS_BRIGHT
-    others = (other.ball.colour for other in trails if other.id not in (CUE, None))
+    others = (other.ball.colour for other in trails if other.id not in (CUE, ""))
     return all(min(colour) <= palest and max(colour) <= brightest for colour in others)
 
 

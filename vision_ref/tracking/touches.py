@@ -37,7 +37,7 @@ def touches_in(moves: Sequence[Move], trails: list[Trail]) -> Iterator[Concern]:
         places = [move.home.place, *([move.to.place] if move.to and is_seen else [])]
         is_bumped = sum(abs(other.start_s - move.start_s) < _TOGETHER_S for other in unstruck) >= _BUMPED
         if all(abs(to - places[0]) > _least_mm(move) for to in places[1:]) and not is_bumped:
-            yield Concern(_cause(move), move.start_s, move.trail.id, places_mm=tuple(map(_point, places)))
+            yield Concern(_cause(move), move.start_s, move.trail.id or None, places_mm=tuple(map(_point, places)))
 
 
 def touches_before(t_s: float, trails: list[Trail]) -> Iterator[Concern]:

@@ -123,7 +123,9 @@ class Move:
 
 class Trail:
     def __init__(self, ball: Known, runs: list[Run], ending: Ending, stage: Stage) -> None:
-        self.ball, self.id, self.runs, self.ending, self.stage = ball, ball.id, runs, ending, stage
+        self.ball, self.runs, self.ending, self.stage = ball, runs, ending, stage
+        # It is empty for a ball that the set has no room for.
+        self.id = ball.id or ""
         # What a ball does inside a pocket is no part of its path.
         until_s = ending.t_s + _FALLING_S if ending.seen else math.inf
         seen = [sample for run in runs for sample in run.samples if sample.t_s <= until_s]
