@@ -60,7 +60,7 @@ def facts_of(name, thing):
         yield from (f"{name}.{key} = {one.value}" for key, one in constants.items())
         if dataclasses.is_dataclass(thing):
             yield from _signature_facts(name, thing)
-        for member in vars(thing).keys() - constants.keys():
+        for member in {*vars(thing), *getattr(thing, "__dataclass_fields__", ())} - constants.keys():
             if not member.startswith("_"):
                 yield from facts_of(f"{name}.{member}", getattr(thing, member, None))
 

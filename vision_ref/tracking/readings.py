@@ -86,7 +86,7 @@ class Traits:
             is_on_a_rail = self._stage.pockets.mouth_at(self.run.last.place) is None
             return min(
                 reward,
-                (_BEST_IN_A_POCKET + _KNUCKLE * (is_on_a_rail or self.score > SURE_SCORE)) * (not self.run.is_resting),
+                (_BEST_IN_A_POCKET + _KNUCKLE * (is_on_a_rail + (self.score > SURE_SCORE))) * (not self.run.is_resting),
             )
         rolled = min(self.travel_mm / self._stage.ball_mm, _BEST_RUN) * (self.score > PLAIN_SCORE)
         reward = min(reward + _IN_THE_OPEN * self._is_in_the_open, _BEST_RUN + rolled * self._is_in_the_open)
