@@ -24,8 +24,6 @@ UNDER_WAY = "The balls were already moving when they came into view."
 # Less of the white's own will do, since other balls must have moved as well.
 _STIRRED_MM = 8.0
 _LONGEST_CARRY_S = 3.0
-# A ball that is seen with something on it for this share of its way was in a hand, however it was picked up.
-_GRIPPED = 0.85
 
 
 def handled(trails: list[Trail], strikes: list[Strike], until_s: float, stage: Stage) -> Iterator[Unseen | Dropped]:
@@ -89,8 +87,7 @@ def _why_unseen(moves: list[Move], trails: list[Trail], strikes: list[Strike], s
 
 def _was_carried(move: Move) -> bool:
     """A player's back covers it as a hand does, but for long enough to hide a whole shot."""
-    is_gripped = move.watched_mm.sum() - move.free_mm > _GRIPPED * move.steps_mm.sum()
-    return bool(move.to and np.diff(move.times_s).max() < _LONGEST_CARRY_S and (is_gripped or is_held(move)))
+    return bool(move.to and np.diff(move.times_s).max() < _LONGEST_CARRY_S and is_held(move))
 
 
 def _may_have_been_played(others: list[Move], white: Trail | None, white_mm: float, stage: Stage) -> bool:

@@ -23,6 +23,8 @@ _UNDER_A_CUE_MM = 8.0
 _LEAST_MM = 3.5
 # A cue crowds a ball by less than this. A hand hides a ball before it grips it, and is there this long afterwards.
 _HAND_CROWDING, _GRIP_S = 0.15, 0.2
+# The share of a carried ball's way in which the hand is seen on it.
+_GRIPPED = 0.7
 
 
 def touches_in(moves: Sequence[Move], trails: list[Trail]) -> Iterator[Concern]:
@@ -65,10 +67,13 @@ def placed(touches: Iterable[Concern]) -> tuple[Concern, ...]:
 
 
 def is_held(move: Move) -> bool:
-    """Whether a hand was on the ball as it left."""
+    """Whether a hand was on the ball as it left, or went all the way with it."""
     times_s = np.linspace(move.start_s, min(move.seen_going_s + _GRIP_S, move.start_s + 2.5 * _GRIP_S), 6)
     crowding = np.sort(move.trail.stage.sight.crowding(times_s, np.full(6, move.home.place)))
-    return bool(crowding[3:].mean() > _HAND_CROWDING)
+    gripped_mm = move.watched_mm.sum() - move.free_mm
+    return bool(
+        crowding[3:].mean() > _HAND_CROWDING or gripped_mm > _GRIPPED * move.steps_mm.sum() + move.trail.stage.ball_mm
+    )
 
 
 def _was_rolling_out(move: Move) -> bool:
