@@ -69,7 +69,9 @@ def tally_of(label: LabelFile, entries: Sequence[Document]) -> Tally:
     shots = [entry for entry in entries if entry["kind"] in ("shot", "unruled")]
     unseen = [Unseen(entry["start_s"], entry["end_s"], entry["why"]) for entry in entries if entry["kind"] == "unseen"]
     rulings, card = [entry["ruling"] for entry in shots], Scorecard(place=label.video or "")
-    score_clip(card, label, Report(None, [read_shot(entry["shot"]) for entry in shots], rulings, unseen))
+    # The journal packs its paths, and no figure here needs them.
+    read = [read_shot(entry["shot"] | {"paths": {}}) for entry in shots]
+    score_clip(card, label, Report(None, read, rulings, unseen))
     figures = card.figures()
     counts = Counter({name: int(figure.value) for name, figure in figures.items() if name in _TOTALS})
     reviews_s = [entry["shot"]["start_s"] for entry in shots if (entry["ruling"] or {}).get("verdict") == "review"]

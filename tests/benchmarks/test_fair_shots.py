@@ -1,8 +1,9 @@
 import pytest
 
-from benchmarks.fair_shots import tally_of
+from benchmarks.fair_shots import journal_of, tally_of
 from vision_ref.domain.documents import shot_document
 from vision_ref.evaluation.labels import LabelFile
+from vision_ref.sim.clips import short_frame_clip
 from vision_ref.sim.games import demo_clip
 
 BUZZER = {"kind": "contact"}
@@ -54,3 +55,10 @@ def test_an_unseen_stretch_between_frames_is_not_counted(frame):
     unseen = {"kind": "unseen", "start_s": 900, "end_s": 905, "why": "The balls moved"}
     assert counts(label, [*entries, unseen]) == {"unseen": 1}
     assert counts(label.model_copy(update={"between": ((899, 910),)}), [*entries, unseen]) == {}
+
+
+@pytest.mark.slow
+def test_a_frame_is_tallied_from_what_run_really_records():
+    clip = short_frame_clip(size_px=(800, 450), foul=False)
+    tallied = tally_of(LabelFile.model_validate(clip.labels("short.mp4")), journal_of(clip)).counts
+    assert (tallied["shots"], tallied["missed"], tallied["shots_wrong"]) == (2, 0, 0)
