@@ -60,5 +60,5 @@ def test_an_unseen_stretch_between_frames_is_not_counted(frame):
 @pytest.mark.slow
 def test_a_frame_is_tallied_from_what_run_really_records():
     clip = short_frame_clip(size_px=(800, 450), foul=False)
-    tallied = tally_of(LabelFile.model_validate(clip.labels("short.mp4")), journal_of(clip)).counts
+    tallied = tally_of(LabelFile.model_validate(clip.labels("short.mp4") | {"winner": 0}), journal_of(clip)).counts
     assert (tallied["shots"], tallied["missed"], tallied["shots_wrong"]) == (2, 0, 0)

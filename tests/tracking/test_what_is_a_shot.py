@@ -7,6 +7,7 @@ import pytest
 
 from tests.tracking.reading import exits, only, read, shots_in, without
 from vision_ref.domain.observations import Contacted, Racked, Settled, Unseen
+from vision_ref.domain.scans import Cover, Grid, Patch
 from vision_ref.domain.shots import ConcernKind, Shot
 from vision_ref.sim.clips import case_clip, film
 from vision_ref.sim.games import club_frames
@@ -209,3 +210,24 @@ def test_a_stroke_that_is_hidden_for_a_second_is_timed_from_how_fast_the_white_c
         ),
     )
     assert shot.start_s == pytest.approx(start_s, abs=0.3)
+
+
+@pytest.mark.parametrize("wait_s", [0.0, 0.15, 0.3, 0.45])
+def test_a_white_that_is_hidden_for_its_whole_way_is_timed_from_the_ball_that_it_hits(wait_s):
+    script = Script(ENGLISH, LAYOUT | {"red-1": (780, 457)})
+    script.wait(wait_s)
+    stroke = script.shoot(CueStroke(0, 450, top=1))
+    script.wait(1)
+    clip, hidden_s = film(script), (stroke.start_s - 0.3, stroke.end_s)
+
+    def covered(scan):
+        if not hidden_s[0] < scan.t_s < hidden_s[1]:
+            return scan
+        grid = Grid.of(ENGLISH.table, ENGLISH.ball_mm)
+        patches = np.frombuffer(scan.cover.patches, np.uint8).reshape(grid.rows, grid.columns).copy()
+        patches[:, : round((770 - grid.origin.real) / grid.cell_mm)] = Patch.SHADED
+        seen = tuple(one for one in scan.detections if one.colour[0] < 150)
+        return replace(scan, detections=seen, cover=Cover.of(patches.tobytes()))
+
+    (shot,) = shots_in(clip, map(covered, clip.scans()))
+    assert shot.start_s == pytest.approx(stroke.start_s, abs=0.4)

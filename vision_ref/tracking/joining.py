@@ -85,7 +85,8 @@ class Joining:
 
     def _solved(self, rules: list[LinearConstraint]) -> Choice | None:
         # The answer is nearly always whole without being asked to be. If not, only the steps that it took are tried.
-        bound = result = milp(self._costs, constraints=rules, bounds=Bounds(0, 1))
+        # HiGHS's presolving takes as long as the rest, and now and then leaves it with no answer.
+        bound = result = milp(self._costs, constraints=rules, bounds=Bounds(0, 1), options={"presolve": False})
         if bound.x is not None and np.abs(bound.x - bound.x.round()).max() > 1e-4:
             tried = Bounds(0, ((bound.x > 1e-6) | [isinstance(step.target, Ending) for step in self._steps]) * 1.0)
             result = milp(self._costs, constraints=rules, bounds=tried, integrality=np.ones(len(self._costs)))

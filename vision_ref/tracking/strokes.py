@@ -89,7 +89,10 @@ class Strike:
             *move.speeds_mm_s[max(first - 1, 0) : first + 2],
             *(m.speeds_mm_s[:3].max(initial=0) for m in self.struck if m.start_s < move.times_s[first]),
         ]
-        t_s = max(move.start_s, move.times_s[first] - away_mm[first] / max([_SOFTEST_MM_S, *speeds]))
+        there_s = min([move.times_s[first], *(m.seen_going_s for m in self.struck)])
+        # A white that was hidden when the segment began may have been struck before that.
+        hidden_s = min(move.start_s - move.trail.ball.seen_s, _ADDRESS_S * 2) * (move.start_s < self.stage.start_s)
+        t_s = max(move.start_s - hidden_s, there_s - away_mm[first] / max([_SOFTEST_MM_S, *speeds]))
         shown_s = min(move.seen_going_s, *(m.seen_going_s - step_s * self.is_beside(m) for m in self.struck), math.inf)
         # A player who is down on the shot strikes soon after the picture goes, but may hide the white long before.
         if self.stage.blind_why(move.start_s, move.start_s + 0.1):
