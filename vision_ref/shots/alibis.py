@@ -50,10 +50,10 @@ class Alibis:
             [times_s[gone_mm > PLAIN_SHIFT_MM].min(initial=np.inf) for times_s, gone_mm in self._gone]
         )
         hit_s = (
-            times_s - gone_mm / (SPIN_SHARE * scene.top_mm_s + 1) + 1e6 * (gone_mm <= _SHIFTS_MM[2])
+            (times_s - gone_mm / (SPIN_SHARE * scene.top_mm_s + 1))[gone_mm > _SHIFTS_MM[2]]
             for times_s, gone_mm in self._gone
         )
-        self._deadline_s = min((float(one.min()) for one in hit_s), default=np.inf) + _EXPOSURE_S
+        self._deadline_s = min((float(one.min(initial=np.inf)) for one in hit_s), default=np.inf) + _EXPOSURE_S
         self.left_first = tells & (stayed_s < self._deadline_s + 1.5 * scene.frame_s)
 
     @property

@@ -33,7 +33,8 @@ def judge_first_hit(scene: Scene, contacts: list[Contact], cushions_s: list[floa
     weighing = Weighing(scene, contacts, bends, is_break)
     weights, touches = weighing.weights, weighing.touches
     ball = max(weights, key=weights.__getitem__)
-    lead, touch = _candidate(scene, contacts, ball, touches.get(ball)), touches.get(ball)
+    touch = touches.get(ball)
+    lead = _candidate(scene, contacts, ball, touch)
     t_s = math.inf if lead.t_s is None else lead.t_s
     nearest, margin_mm = nearest_pass(scene, ball, t_s, touch.place if touch else None)
     weights[nearest] += _BRUSHED_ODDS * weights[None] * (margin_mm < _CLEAR_MISS_MM + 2 * scene.noise.place_mm)

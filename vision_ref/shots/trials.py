@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,7 @@ class Meetings:
     run_mm: Floats
     odds: Floats
 
-    @property
+    @cached_property
     def weight(self) -> Floats:
         """Nothing, where the white would have had no time to get there and on to its next sighting."""
         return self.odds * (self.run_mm + self.stride.way_mm(self.place) < self.stride.reach_mm)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vision_ref.arrays import Floats
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.plane import heading
 from vision_ref.shots.alibis import Alibis
@@ -57,11 +58,12 @@ class Weighing:
         self.touches: dict[str | None, Touch] = {}
         unreached = np.zeros(len(alibis.courses))
         for stride in strides_of(scene):
-            odds = self._free.mean() * alibis.lateness(stride.start_s)
+            lateness = alibis.lateness(stride.start_s)
+            odds = self._free.mean() * lateness
             unreached = np.maximum(unreached, _UNREACHED * odds * (alibis.left_s <= stride.end_s))
             if odds.max(initial=0) <= _NEGLIGIBLE * self._hits.mean(1).max(initial=0):
                 break
-            self._play(stride)
+            self._play(stride, lateness)
         hits, fitted = self._hits.mean(1), self._fitted.mean(1) * alibis.left_first
         # How the balls left only shares out the weight of those that left first.
         hits = np.where(alibis.left_first, fitted * hits[alibis.left_first].sum() / (fitted.sum() + 1e-300), hits)
@@ -71,7 +73,7 @@ class Weighing:
         self.weights: dict[str | None, float] = {None: float(self._free.mean()) * alibis.unhit}
         self.weights |= zip((course.ball for course in alibis.courses), (hits + unreached).tolist(), strict=True)
 
-    def _play(self, stride: Stride) -> None:
+    def _play(self, stride: Stride, lateness: Floats) -> None:
         scene, alibis = self._scene, self._alibis
         detours_mm = np.abs(alibis.rests - stride.start) + stride.way_mm(alibis.rests)
         is_near = detours_mm < stride.reach_mm + 2.3 * scene.ball_mm
@@ -83,7 +85,7 @@ class Weighing:
         likely = alibis.allow(struck, stride, met.run_mm, stride.way_mm(met.place), fullness)
         if not any(bend.overlaps(stride.start_s, stride.end_s) for bend in self._bends):
             likely *= np.where(alibis.has_moved[struck], 1, np.maximum(bell(fullness / _THIN), _UNTURNED))
-        weights = self._free * met.weight * likely * alibis.lateness(stride.start_s)[struck]
+        weights = self._free * met.weight * likely * lateness[struck]
         self._free = np.minimum(self._free, np.where(met.is_in_the_way, _THROUGH * (1 - likely), 1))
         fit = met.fit([self._departures[index] for index in near]) + _UNFORESEEN if alibis.left_first.sum() > 1 else 1
         for index in np.unique(struck[weights > 0]).tolist():

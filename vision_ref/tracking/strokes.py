@@ -11,6 +11,7 @@ from vision_ref.domain.balls import CUE
 from vision_ref.domain.plane import heading
 from vision_ref.domain.shots import PUT_BACK_MM
 from vision_ref.physics.bed import SLIDING_MM_S2
+from vision_ref.shots.cushions import walls
 from vision_ref.tracking.endings import Fate
 from vision_ref.tracking.readings import Readings
 from vision_ref.tracking.runs import PLAIN_SCORE
@@ -206,7 +207,7 @@ class Strike:
     def _ways(self) -> Iterator[complex]:
         """When it is first seen to move, it may already be on its way back from a ball or a cushion."""
         move, table, ball_mm = self.move, self.stage.table, self.stage.ball_mm
-        home, inset_mm = move.home.place, ball_mm / 2
+        home = move.home.place
         for one in self.struck[:2]:
             yield heading(
                 one.home.place - ball_mm * heading(one.places[min(2, len(one.places) - 1)] - one.home.place) - home
@@ -215,8 +216,7 @@ class Strike:
         away = [place for place in move.places.tolist() if abs(place - home) > ball_mm / 8][:3]
         yield from (heading(place - home) for place in away)
         for place in away[1:2]:
-            images = [complex(2 * x_mm - place.real, place.imag) for x_mm in (inset_mm, table.length_mm - inset_mm)]
-            images += [complex(place.real, 2 * y_mm - place.imag) for y_mm in (inset_mm, table.width_mm - inset_mm)]
+            images = [wall.mirrored(place) for wall in walls(table, ball_mm)]
             yield from (heading(image - home) for image in images if abs(image - home) < 4 * abs(away[-1] - away[0]))
 
 
