@@ -107,14 +107,39 @@ def test_a_ball_that_stops_dead_in_the_open():
     assert ("cue", "A ball seemed to stop dead.") in found
 
 
-def test_two_strokes_that_are_read_as_one():
-    def twice(points):
-        again_s = points[-1].t_s - points[0].t_s + 9
-        return (*points, *(replace(p, t_s=p.t_s + again_s) for p in points[3:]))
+def test_two_strokes_that_are_read_as_one_while_another_ball_trembles():
+    def two_strokes(shot):
+        white = next(path for path in shot.paths if path.ball == "cue").points
+        last, still = white[-1], next(ball for ball in shot.after if ball.id != "cue")
+        onward = (replace(p, t_s=p.t_s - shot.start_s + last.t_s + 3) for p in white[3:])
+        trembling = (
+            replace(last, t_s=last.t_s + step / 30, x_mm=still.x_mm + 4 * (step % 2), y_mm=still.y_mm, seen=True)
+            for step in range(100)
+        )
+        lain = replace(last, t_s=last.t_s + 2.9, seen=True)
+        paths = BallPath("cue", (*white, lain, *onward)), BallPath(still.id, tuple(trembling))
+        return replace(shot, paths=paths, end_s=paths[0].points[-1].t_s)
 
-    def paused(points):
-        lain = (replace(points[-1], t_s=points[-1].t_s + 8.9, seen=True),)
-        return (*points, *lain, *twice(points)[len(points) :])
+    assert (None, "The balls stopped, and then moved again.") in doubted("kick", 0, two_strokes)
 
-    found = doubted("kick", 0, lambda shot: with_white(shot, paused))
-    assert ("cue", "The balls stopped, and then moved again.") in found
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_white_that_seems_to_drop_in_another_balls_place_and_lies_in_poor_light(seed):
+    shot, segment, kit = good("pot", seed)
+    other, hit_s = {"cue": shot.first_hit.ball, shot.first_hit.ball: "cue"}, shot.events[0].t_s
+
+    def dimmed(scan):
+        dim = (
+            replace(one, colour=(110, 110, 115), look=()) if min(one.colour) > 150 else one for one in scan.detections
+        )
+        return replace(scan, detections=tuple(dim)) if scan.t_s > hit_s else scan
+
+    segment = replace(segment, scans=tuple(map(dimmed, segment.scans)))
+    swapped = replace(
+        shot,
+        paths=tuple(replace(path, ball=other.get(path.ball, path.ball)) for path in shot.paths),
+        after=tuple(replace(ball, id=other.get(ball.id, ball.id)) for ball in shot.after),
+        events=tuple(replace(event, balls=("cue",)) for event in shot.events if event.pocket),
+    )
+    assert not objections(shot, segment, kit.table, kit.ball_mm)
+    assert "cue" in {one.ball for one in objections(swapped, segment, kit.table, kit.ball_mm)}

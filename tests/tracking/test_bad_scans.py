@@ -12,9 +12,11 @@ from tests.tracking.reading import exits, only, read
 from vision_ref.domain.observations import Unseen
 from vision_ref.domain.shots import ConcernKind, Shot
 from vision_ref.imaging.lighting import BLANK
-from vision_ref.sim.clips import case_clip, sequence_clip
+from vision_ref.sim.clips import case_clip, film, sequence_clip
 from vision_ref.sim.faults import Fault
+from vision_ref.sim.kit import ENGLISH
 from vision_ref.sim.physics import CueStroke
+from vision_ref.sim.script import Script
 from vision_ref.tracking import explain
 from vision_ref.tracking.belief import FROZEN
 
@@ -55,6 +57,15 @@ def test_a_freeze_that_could_hide_a_whole_shot_is_unseen():
     clip = stalled(0, 30, 0.2, 2.6)
     clip.script.wait(2)
     seen = read(clip)
+    assert [unseen.why for unseen in only(Unseen, seen)] == [FROZEN] and not only(Shot, seen)
+
+
+def test_a_freeze_that_hides_the_end_of_one_shot_and_a_quick_next_stroke_is_unseen():
+    script = Script(ENGLISH, {"cue": (400, 457), "red-1": (700, 440), "black": (1400, 200)})
+    stopped_s = script.shoot(CueStroke(0, 800)).end_s
+    assert script.hurry(0.4)
+    script.shoot(CueStroke(2.6, 600))
+    seen = read(replace(film(script), faults=(Fault("stall", stopped_s - 0.6, stopped_s + 0.9),)))
     assert [unseen.why for unseen in only(Unseen, seen)] == [FROZEN] and not only(Shot, seen)
 
 

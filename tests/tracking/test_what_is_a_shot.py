@@ -10,7 +10,8 @@ from vision_ref.domain.observations import Contacted, Racked, Settled, Unseen
 from vision_ref.domain.scans import Cover, Grid, Patch
 from vision_ref.domain.shots import ConcernKind, Shot
 from vision_ref.sim.clips import case_clip, film
-from vision_ref.sim.games import club_frames
+from vision_ref.sim.faults import ALL_FAULTS
+from vision_ref.sim.games import club_frames, league_frames
 from vision_ref.sim.kit import AMERICAN, ENGLISH
 from vision_ref.sim.physics import CueStroke
 from vision_ref.sim.script import Script
@@ -126,6 +127,42 @@ def test_a_white_in_hand_that_is_cued_and_hits_nothing_is_a_shot():
     script.shoot(CueStroke(0.9, 700))
     (shot,) = only(Shot, read(film(script), in_hand=True))
     assert (shot.first_hit.ball, shot.first_hit.sure) == (None, True)
+
+
+def test_a_white_in_hand_that_is_bowled_by_an_arm_that_passes_for_a_cue_is_no_shot():
+    clip = league_frames(72014, ENGLISH).clip(72014).spoiled(72014, ALL_FAULTS, 12)
+    shots = only(Shot, read(clip, clip.scans(0, 37.5), in_hand=True))
+    assert "rolled-back" in [habit for t_s, habit in clip.script.habits if t_s < 34]
+    assert [shot.start_s for shot in shots] == pytest.approx([shot.start_s for shot in clip.shots[:2]], abs=0.1)
+
+
+def test_no_early_word_is_given_of_a_ball_that_the_white_only_passes_while_a_cue_shifts_another():
+    clip = league_frames(71036, ENGLISH).clip(71036).spoiled(71036, ALL_FAULTS, 12)
+    words = only(Contacted, read(clip, clip.scans(0, 31.5)))
+    assert {word.first_hit.ball.partition("-")[0] for word in words} == {"red"}
+
+
+def test_a_shot_from_hand_whose_white_is_never_seen_is_not_passed_over():
+    script = Script(ENGLISH, LAYOUT)
+    script.shoot(CueStroke(0, 700, top=-0.1))
+    scans = without(film(script).scans(), lambda _, at: at.real < 690)
+    assert only(Unseen, read(film(script), scans, in_hand=True))
+
+
+def test_a_white_that_is_next_seen_near_its_place_was_struck_before_the_far_ball_rolled():
+    layout, stroke = {"cue": (1400, 457), "red-1": (200, 499)}, CueStroke(np.pi, 4000)
+    trial = Script(ENGLISH, layout)
+    later_mm = trial.centre_mm("cue", trial.shoot(stroke).start_s + 1.45)[:2]
+    script = Script(ENGLISH, layout | {"black": later_mm})
+    strike_s = script.shoot(stroke).start_s
+    clip = film(script)
+
+    def without_the_white(scan):
+        white = complex(*script.centre_mm("cue", scan.t_s)[:2])
+        return next(without([scan], lambda t_s, at: 0 < t_s - strike_s < 1.2 and abs(at - white) < 40))
+
+    (shot,) = shots_in(clip, map(without_the_white, clip.scans()))
+    assert shot.start_s < clip.shots[0].events[0].t_s
 
 
 def test_a_slow_white_with_the_cue_still_behind_it_in_the_first_picture_is_no_new_shot():

@@ -19,8 +19,7 @@ from vision_ref.domain.shots import NOT_SAID, Shot
 from vision_ref.domain.slow_motion import in_file_time
 from vision_ref.imaging.follower import steadied
 from vision_ref.imaging.scanner import Scanner
-from vision_ref.tracking.belief import LOST
-from vision_ref.tracking.explain import LONGEST_BLIND_S
+from vision_ref.tracking.belief import LONGEST_BLIND_S, LOST
 from vision_ref.tracking.rack import rack_centre_share
 from vision_ref.tracking.reader import Reader
 from vision_ref.video.frame import Frame

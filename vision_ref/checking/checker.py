@@ -19,16 +19,16 @@ _PLAIN_SCORE = 0.85
 _UNLIKE = 80.0
 # Speeds are taken over this long, and spin and uneven frame times may then still raise one by this factor.
 _SPAN_S, _GAIN, _SLACK_MM_S = 0.1, 2.5, 400.0
-_STILL_MM_S = 25.0
+_STILL_MM_S, _SOFTEST_MM_S, _LONG_SPAN_S = 25.0, 200.0, 0.5
 # A white ball's look fits the white better than any other by these log odds.
 _PLAINLY, _FETCHED_S = 2.0, 2.5
 
 
 @dataclass(frozen=True)
 class Objection:
-    """What is said of this ball from this time on cannot be right."""
+    """What is said of this ball from this time on cannot be right. With no ball, it was more than one shot."""
 
-    ball: str
+    ball: str | None
     t_s: float
     why: str
 
@@ -45,9 +45,11 @@ def objections(shot: Shot, segment: Segment, table: Table, ball_mm: float) -> li
     ]
     if not shot.is_break:
         found += [
-            *_changed_looks(shot, was, _colours(shot.after, lying, ball_mm)),
+            *_changed_looks(
+                shot, was, _colours(shot.after, lying, ball_mm) | _last_colours(shot, segment, table, ball_mm)
+            ),
             *_leaps(paths, ball_mm),
-            *_restarts(paths, ball_mm),
+            *_restarts(shot, paths),
             *_halts(shot, paths),
             *_ghosts(shot, paths, ball_mm),
         ]
@@ -77,6 +79,14 @@ def _lying(segment: Segment, t_s: float) -> list[Detection]:
 
 def _colours(balls: tuple[Ball, ...], seen: list[Detection], ball_mm: float) -> dict[str, Colour]:
     return {b.id: one.colour for b in balls for one in seen if abs(one.place - complex(*b.position_mm)) < ball_mm / 4}
+
+
+def _last_colours(shot: Shot, segment: Segment, table: Table, ball_mm: float) -> dict[str, Colour]:
+    """Of the balls that left the table, before a pocket shaded them."""
+    colours = {one.place: one.colour for scan in segment.scans for one in scan.detections}
+    gone = (path for path in shot.paths if path.ball in _gone(shot))
+    places = ((path.ball, complex(point.x_mm, point.y_mm)) for path in gone for point in path.points)
+    return {ball: colours[place] for ball, place in places if place in colours and _is_up(place, table, ball_mm)}
 
 
 def _still_lying(
@@ -143,15 +153,16 @@ def _leaps(paths: dict[str, list[tuple[float, complex]]], ball_mm: float) -> Ite
             yield Objection(ball, start_s, "A ball seemed to jump from one place to another.")
 
 
-def _restarts(paths: dict[str, list[tuple[float, complex]]], ball_mm: float) -> Iterator[Objection]:
-    """Once all the balls lie still, only another stroke sets one going."""
-    steps = [(a, b, abs(end - start)) for points in paths.values() for (a, start), (b, end) in pairwise(points)]
-    moving = sorted(step for step in steps if step[2] > _STILL_MM_S * min(step[1] - step[0], _SPAN_S))
-    starts_s, ends_s, travels_mm = np.array([(-math.inf, -math.inf, 0), *moving]).T
-    gone_mm = np.cumsum(travels_mm)
-    is_midway = np.minimum(gone_mm, gone_mm[-1] - gone_mm)[:-1] > 3 * ball_mm
-    for t_s in starts_s[1:][is_midway & (starts_s[1:] > np.maximum.accumulate(ends_s)[:-1] + 5 * _SPAN_S)].tolist():
-        yield Objection(CUE, t_s, "The balls stopped, and then moved again.")
+def _restarts(shot: Shot, paths: dict[str, list[tuple[float, complex]]]) -> Iterator[Objection]:
+    """Only a stroke gives the balls energy. Speeds are taken over a long step, since a poorly seen ball trembles."""
+    times_s = np.arange(shot.start_s, shot.end_s + _LONG_SPAN_S, _LONG_SPAN_S)
+    seen = (np.array(points).T for points in paths.values() if points)
+    steps = [np.diff(np.interp(times_s, seen_s.real, places)) for seen_s, places in seen]
+    speeds_mm_s = np.linalg.norm(np.atleast_2d(steps), axis=0) / _LONG_SPAN_S
+    has_begun = np.cumsum(speeds_mm_s > _SOFTEST_MM_S) > 0
+    lately_mm_s = np.maximum(speeds_mm_s[:-3], speeds_mm_s[1:-2])
+    for index in np.flatnonzero(has_begun[1:-2] & (speeds_mm_s[3:] > _GAIN * lately_mm_s + _SOFTEST_MM_S)):
+        yield Objection(None, float(times_s[index + 3]), "The balls stopped, and then moved again.")
 
 
 def _halts(shot: Shot, paths: dict[str, list[tuple[float, complex]]]) -> Iterator[Objection]:

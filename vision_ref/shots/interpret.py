@@ -99,8 +99,14 @@ def early_word(opening: Evidence, table: Table, ball_mm: float) -> Contacted | N
     """The first hit of a shot that is still rolling, if it is so plain that nothing later could change the call."""
     shot = interpret(opening, table, ball_mm)
     hit = shot.first_hit
-    plain = hit.sure and hit.ball and len(hit.candidates) == 1 and not shot.concerns
+    plain = hit.sure and hit.ball in _sent_off(shot) and len(hit.candidates) == 1 and not shot.concerns
     return Contacted(shot.start_s, shot.before, hit, shot.aliases) if plain else None
+
+
+def _sent_off(shot: Shot) -> set[str]:
+    """The white may yet go on to hit one, if a ball that it passed has stayed where it was."""
+    ends = {path.ball: [(point.x_mm, point.y_mm) for point in (path.points[0], path.points[-1])] for path in shot.paths}
+    return {ball for ball in ends if math.dist(*ends[ball]) > _SAME_PLACE_MM}
 
 
 def _explained(scene: Scene, retries: int = 1) -> tuple[Scene, list[Contact], list[Event]]:

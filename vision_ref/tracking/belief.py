@@ -14,6 +14,8 @@ FROZEN = "The picture froze."
 _REPEAT_LEVEL, _JUMP_LEVEL = 14, 28
 # A dozing camera is looked at some seven times a second, so only a longer step is a loss.
 LONGEST_STEP_S = 0.2
+# In a longer blind spell a whole shot can be played, so one that it falls in is an unseen stretch.
+LONGEST_BLIND_S = 2.2
 # A ball this fast does not stop between two pictures. If it seems to, the picture is given this long to come back.
 _UNSTOPPABLE_MM_S, _LONGEST_STALL_S = 60.0, 3.0
 # A wandering centre can seem fast for a step, but gets nowhere in this long.

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from vision_ref.domain.balls import CUE, are_twins
 from vision_ref.domain.events import Event, EventKind
-from vision_ref.domain.evidence import Evidence
+from vision_ref.domain.evidence import Blind, Evidence
 from vision_ref.domain.shots import BallPath, Concern, ConcernKind, FirstHit, PathPoint, Shot
+from vision_ref.tracking.belief import LONGEST_BLIND_S
 from vision_ref.tracking.catches import catch_in
 from vision_ref.tracking.endings import EXITS, Ending, Fate
 from vision_ref.tracking.rack import rack_centre_share
@@ -30,6 +31,8 @@ _DROPPING_S = 0.15
 # A ball is not accounted for if its likeliest ending costs more than this.
 _OVERDUE = 7.0
 _STILL_ROLLING_MM_S = 30.0
+# A ball's speed as the picture went is the most that it had in this long.
+_LATELY_S = 0.3
 _KINDS = {Fate.POTTED: EventKind.POT, Fate.OFF: EventKind.OFF_TABLE}
 
 
@@ -117,6 +120,17 @@ class Draft:
     def is_finished(self) -> bool:
         is_rolling = any(move.end_s > self.until_s for move in self.moves if move.trail not in self.endings)
         return not (is_rolling or any(self._is_on_its_way(ending) for ending in self.endings.values()))
+
+    def may_hide_a_stroke(self, spell: Blind) -> bool:
+        """It is long enough for a whole shot, or the balls came out of it with more energy than they took in."""
+        lately_s, taken_mm, gone_mm = spell.start_s - _LATELY_S, 0.0, 0.0
+        for move in self.moves:
+            is_later = move.times_s[1:] > spell.start_s
+            speed_mm_s = move.speeds_mm_s[(move.times_s[1:] > lately_s) & ~is_later].max(initial=0)
+            taken_mm += speed_mm_s**2 / (2 * self.stage.bed.physics.rolling_mm_s2)
+            gone_mm += move.steps_mm[is_later].sum()
+        has_gained = lately_s > self.strike.t_s and gone_mm > 2 * taken_mm + 3 * self.stage.ball_mm
+        return has_gained or spell.end_s - spell.start_s > LONGEST_BLIND_S
 
     def opening(self) -> Evidence:
         """The shot so far, with nothing said of how it ends."""

@@ -24,8 +24,6 @@ from vision_ref.tracking.strokes import PLAYED, Strike, strikes_in
 from vision_ref.tracking.touches import lasting, placed, touches_before
 from vision_ref.tracking.trails import Trail, visitors
 
-# In a longer blind spell a whole shot can be played, so one that it falls in is an unseen stretch.
-LONGEST_BLIND_S = 2.2
 # After a blind spell, the balls need this long to be found again before any is given up.
 _RECOVERY_S = 0.4
 # Long enough for a ball to bounce out of a pocket, and for a blurred one to be found again.
@@ -108,16 +106,12 @@ class Explanation:
     def _read(self, draft: Draft) -> Shot | Unseen:
         stage, evidence = self._stage, draft.whole()
         shot = doubted_where_cut_off(interpret(evidence, stage.table, stage.ball_mm), stage.calibration)
-        if long := next((one for one in evidence.blind if one.end_s - one.start_s > LONGEST_BLIND_S), None):
-            return Unseen(
-                min(shot.start_s, long.start_s),
-                max(draft.until_s, long.end_s),
-                long.why,
-                shot.before,
-                shot.after if shot.finished else (),
-            )
+        if long := next(filter(draft.may_hide_a_stroke, evidence.blind), None):
+            return _unseen(shot, min(shot.start_s, long.start_s), max(draft.until_s, long.end_s), long.why)
         seen = replace(stage.segment, scans=tuple(scan for scan in stage.belief.scans if scan.t_s <= draft.until_s))
         for one in objections(shot, seen, stage.table, stage.ball_mm):
+            if one.ball is None:
+                return _unseen(shot, shot.start_s, draft.until_s, one.why)
             shot = doubted(shot, one.ball, one.t_s, one.why)
         return replace(shot, concerns=placed(self.touches()) * (not shot.is_break) + shot.concerns)
 
@@ -152,3 +146,7 @@ class Explanation:
         is_overdue = self._stage.sight.clearness(now_s, ending.place) > 0.5
         is_passed = visitors(trail, ending.place, self._readings.trails, trail.seen_s)
         return unseen_s < _IDLE_PATIENCE_S and bool(is_overdue or is_passed or (trail.id == CUE and others_moved))
+
+
+def _unseen(shot: Shot, start_s: float, end_s: float, why: str) -> Unseen:
+    return Unseen(start_s, end_s, why, shot.before, shot.after if shot.finished else ())

@@ -92,9 +92,9 @@ def _was_carried(move: Move) -> bool:
 
 def _may_have_been_played(others: list[Move], white: Trail | None, white_mm: float, stage: Stage) -> bool:
     """A white stops dead at a ball that it touches, and one that was not seen vouches for nothing."""
-    if white is None:
-        return not stage.segment.white_in_hand
     rolled = [move for move in others if move.free_mm > NUDGE_MM]
+    if white is None:
+        return bool(rolled) or not stage.segment.white_in_hand
     is_beside = any(abs(move.home.place - white.lay_at(move.start_s)) < 1.4 * stage.ball_mm for move in rolled)
     return white_mm > _STIRRED_MM or is_beside or any(m.free_mm > MOVED_MM and white.seen_s < m.start_s for m in others)
 

@@ -13,8 +13,8 @@ from vision_ref.domain.scans import Scan
 from vision_ref.domain.segments import Known, Segment
 from vision_ref.domain.shots import Shot
 from vision_ref.physics.bed import learnt
-from vision_ref.tracking.belief import Belief
-from vision_ref.tracking.explain import LEAD_IN_S, LONGEST_BLIND_S, Explanation
+from vision_ref.tracking.belief import LONGEST_BLIND_S, Belief
+from vision_ref.tracking.explain import LEAD_IN_S, Explanation
 from vision_ref.tracking.guess import guessed
 from vision_ref.tracking.rack import rack_centre_share
 from vision_ref.tracking.runs import REST_S

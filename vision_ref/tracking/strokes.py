@@ -16,6 +16,7 @@ from vision_ref.tracking.endings import Fate
 from vision_ref.tracking.readings import Readings
 from vision_ref.tracking.runs import PLAIN_SCORE
 from vision_ref.tracking.stage import Stage
+from vision_ref.tracking.touches import is_held
 from vision_ref.tracking.trails import FREE_CROWDING, WAVER, Move, Rest, Trail
 
 # A player settles to a stroke. A white that has only just come was brought by a hand.
@@ -90,11 +91,13 @@ class Strike:
             *move.speeds_mm_s[max(first - 1, 0) : first + 2],
             *(m.speeds_mm_s[:3].max(initial=0) for m in self.struck if m.start_s < move.times_s[first]),
         ]
-        there_s = min([move.times_s[first], *(m.seen_going_s for m in self.struck)])
+        # A white that is hidden may have reached any ball that is seen to roll.
+        sent = [m for m in self.moves[1:] if m in self.struck or m.free_mm > NUDGE_MM]
+        there_s = min([move.times_s[first], *(m.seen_going_s for m in sent)])
         # A white that was hidden when the segment began may have been struck before that.
         hidden_s = min(move.start_s - move.trail.ball.seen_s, _ADDRESS_S * 2) * (move.start_s < self.stage.start_s)
         t_s = max(move.start_s - hidden_s, there_s - away_mm[first] / max([_SOFTEST_MM_S, *speeds]))
-        shown_s = min(move.seen_going_s, *(m.seen_going_s - step_s * self.is_beside(m) for m in self.struck), math.inf)
+        shown_s = min(move.seen_going_s, *(m.seen_going_s - step_s * self.is_beside(m) for m in sent), math.inf)
         # A player who is down on the shot strikes soon after the picture goes, but may hide the white long before.
         if self.stage.blind_why(move.start_s, move.start_s + 0.1):
             return float(min(t_s, move.start_s + 0.45, shown_s))
@@ -141,7 +144,8 @@ class Strike:
         travel_mm = float(move.steps_mm.sum())
         is_short = float(np.interp(travel_mm, _PUSHED_MM, (1, 0))) if in_hand else travel_mm < NUDGE_MM
         rolled_mm = max(one.free_mm for one in self.moves)
-        is_fetched = in_hand and move.places[-1].real < self.stage.table.kitchen_mm < move.home.place.real
+        is_brought_back = move.places[-1].real < self.stage.table.kitchen_mm < move.home.place.real
+        is_fetched = in_hand and (is_brought_back or is_held(move))
         has_flown = move.trail.ending.fate is Fate.OFF
         return {
             "hit": has_hit or -1 - 8 * is_short * move.trail.is_on_the_table - in_hand - 3 * (is_fetched or has_flown),
