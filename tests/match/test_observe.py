@@ -9,7 +9,7 @@ from tests.rules.playing import play, pots, result
 from tests.support.offline import rule_video
 from vision_ref.domain.events import Line
 from vision_ref.domain.observations import Contacted, Dropped, Racked, Settled
-from vision_ref.domain.shots import Candidate, Concern, ConcernKind
+from vision_ref.domain.shots import BallPath, Candidate, Concern, ConcernKind, PathPoint
 from vision_ref.domain.table import Pocket
 from vision_ref.match.config import make_config
 from vision_ref.match.match import Match
@@ -202,6 +202,23 @@ def test_a_ball_hidden_once_stays_up_and_one_gone_twice_is_down():
     once = see(see(REDS, "hit red-2"), "hit yellow-1", ids=without)
     assert "red-7" in result(once)["balls"]
     assert "red-7" not in result(see(once, "hit red-2", ids=without))["balls"]
+
+
+def test_a_yellow_that_passes_for_a_red_shot_after_shot_never_makes_the_black_a_certain_foul():
+    misread = [name.replace("yellow-7", "red-3") for name in ON_BLACK.history.frame.balls]
+    match = ON_BLACK
+    for line in ("hit black, cushion black", "hit yellow-1, cushion yellow-1") * 2:
+        match = see(match, line, ids=misread)
+        assert call(match)[0] != "foul"
+    assert call(see(match, "hit black, pot black foot-left", ids=misread))[0] != "foul"
+
+
+@pytest.mark.parametrize(("speed_mm_s", "is_foul"), [(3500, False), (600, True)])
+def test_a_fast_ball_that_seemed_to_drop_and_is_back_may_have_left_the_table(speed_mm_s, is_foul):
+    path = BallPath("red-2", tuple(PathPoint(1 + n / 30, 1400 + n * speed_mm_s / 30, 50) for n in range(3)))
+    potted = see(REDS, "hit red-2, pot red-2 foot-left", paths=(path,))
+    back = see(potted, "hit yellow-1, cushion yellow-1", ids=REDS.history.frame.balls)
+    assert (call(back)[0] == "foul") is is_foul
 
 
 def test_a_pot_that_went_unseen_never_makes_the_black_a_certain_foul():

@@ -162,7 +162,7 @@ def test_a_white_that_is_next_seen_near_its_place_was_struck_before_the_far_ball
         return next(without([scan], lambda t_s, at: 0 < t_s - strike_s < 1.2 and abs(at - white) < 40))
 
     (shot,) = shots_in(clip, map(without_the_white, clip.scans()))
-    assert shot.start_s < clip.shots[0].events[0].t_s
+    assert shot.start_s == pytest.approx(strike_s, abs=0.35)
 
 
 def test_a_slow_white_with_the_cue_still_behind_it_in_the_first_picture_is_no_new_shot():

@@ -28,17 +28,11 @@ class Alibis:
         self._scene, white = scene, scene.white
         self.courses = [course for course in scene.courses.values() if course is not white]
         self.rests = np.array([course.rest for course in self.courses], complex)
-        self.has_moved = np.array([course.moved for course in self.courses], bool)
-        # How far each may have gone while it seemed to stay.
-        self._unseen_mm = scene.noise.place_mm + np.minimum([course.shift_mm for course in self.courses], _SHIFTS_MM[1])
+        has_stirred = np.array([course.moved for course in self.courses], bool)
         stayed_s = np.array([course.stayed_s for course in self.courses], float)
-        is_against = np.abs(self.rests - self.rests[:, None]) < scene.ball_mm + _FROZEN_MM
-        self._stayed_s = np.minimum(
-            stayed_s, np.where(is_against & self.has_moved, stayed_s, np.inf).min(1, initial=np.inf)
-        )
         # A ball that left before the white did was still rolling, or was touched. One beside it may only seem to.
         is_beside = np.abs(self.rests - white.rest) < scene.ball_mm + PLAIN_SHIFT_MM
-        tells = self.has_moved & (is_beside | (stayed_s > white.stayed_s - 1.5 * scene.frame_s))
+        tells = has_stirred & (is_beside | (stayed_s > white.stayed_s - 1.5 * scene.frame_s))
         self._gone: list[tuple[Floats, Floats]] = []
         for course, counts in zip(self.courses, tells, strict=True):
             times_s, places = scene.sightings[course.ball]
@@ -49,12 +43,23 @@ class Alibis:
         self.left_s = np.array(
             [times_s[gone_mm > PLAIN_SHIFT_MM].min(initial=np.inf) for times_s, gone_mm in self._gone]
         )
+        self._quiet_s = float(stayed_s[np.isfinite(self.left_s)].min(initial=np.inf))
         hit_s = (
             (times_s - gone_mm / (SPIN_SHARE * scene.top_mm_s + 1))[gone_mm > _SHIFTS_MM[2]]
             for times_s, gone_mm in self._gone
         )
         self._deadline_s = min((float(one.min(initial=np.inf)) for one in hit_s), default=np.inf) + _EXPOSURE_S
-        self.left_first = tells & (stayed_s < self._deadline_s + 1.5 * scene.frame_s)
+        # An error of measuring can pass for a slight shift. Either way, the ball took no harder a knock than that.
+        shifts_mm = np.array([course.shift_mm for course in self.courses], float)
+        self.has_moved = has_stirred & ((shifts_mm > _SHIFTS_MM[2]) | np.isfinite(self.left_s))
+        self.left_first = tells & self.has_moved & (stayed_s < self._deadline_s + 1.5 * scene.frame_s)
+        # How far each may have gone while it seemed to stay.
+        self._unseen_mm = scene.noise.place_mm + np.minimum(shifts_mm, _SHIFTS_MM[1])
+        is_against = np.abs(self.rests - self.rests[:, None]) < scene.ball_mm + _FROZEN_MM
+        self._stayed_s = np.minimum(
+            [course.seen_until_s for course in self.courses],
+            np.where(is_against & self.has_moved, stayed_s, np.inf).min(1, initial=np.inf),
+        )
 
     @property
     def unhit(self) -> float:
@@ -62,8 +67,15 @@ class Alibis:
         return float(np.exp(_odds(self._gone_mm(np.inf)).sum()))
 
     def lateness(self, t_s: float) -> Floats:
-        """The odds of what they had all done by the picture of this time, if the white had yet to hit this one."""
-        gone_mm = self._gone_mm(t_s + 0.4 * self._scene.frame_s)
+        """The odds of what they had all done by the picture of this time, if the white had yet to hit this one.
+
+        A hit that moves no ball explains nothing, so it must answer for all that happened until one did set off.
+        """
+        odds = self._odds_by(t_s + 0.4 * self._scene.frame_s)
+        return np.where(self.has_moved, odds, np.minimum(odds, self._odds_by(self._quiet_s)))
+
+    def _odds_by(self, t_s: float) -> Floats:
+        gone_mm = self._gone_mm(t_s)
         return np.asarray(np.exp(_odds(gone_mm).sum() - _odds(gone_mm) + _odds(gone_mm - _WAVER_MM)))
 
     def allow(

@@ -29,6 +29,8 @@ _THIN = 0.15
 _UNFORESEEN = 1e-5
 # A break is played at some other ball of the rack, against at the front one.
 _NOT_THE_FRONT = 0.03
+# A ball that hardly stirs does not show when it was touched, and a later time would rob the shooter of a cushion.
+_LATER_TOUCH = 50.0
 _NEGLIGIBLE = 1e-4
 _ON_A_CUSHION_MM = 8.0
 
@@ -88,13 +90,15 @@ class Weighing:
         weights = self._free * met.weight * likely * lateness[struck]
         self._free = np.minimum(self._free, np.where(met.is_in_the_way, _THROUGH * (1 - likely), 1))
         fit = met.fit([self._departures[index] for index in near]) + _UNFORESEEN if alibis.left_first.sum() > 1 else 1
+        lead = np.where(alibis.has_moved, 1, _LATER_TOUCH)
         for index in np.unique(struck[weights > 0]).tolist():
             own, ball = weights * (struck == index), alibis.courses[index].ball
             self._hits[index] = np.maximum(self._hits[index], own)
             self._fitted[index] = np.maximum(self._fitted[index], own * fit)
             place, direction = (complex(np.average(one, weights=own)) for one in (met.place, met.direction))
             touch = Touch(float(own.sum()), stride, place, heading(direction))
-            self.touches[ball] = max(self.touches.get(ball, touch), touch, key=lambda one: one.weight)
+            if ball not in self.touches or touch.weight > self.touches[ball].weight * lead[index]:
+                self.touches[ball] = touch
 
 
 def _departure(scene: Scene, contacts: list[Contact], course: Course, left_first: bool) -> Departure:

@@ -50,7 +50,7 @@ class Draft:
         """A ball that goes out of sight where it stood, with nothing to move it, is under a hand or was a glint."""
         own, *others = self.strike.moves
         moves = (move for move in others if move.seen_going_s < self.next_s and move.trail in self.trails)
-        return [own, *(move for move in moves if len(move.samples) > 1 or self._was_visited(move.trail))]
+        return [own, *(m for m in moves if len(m.samples) > 1 or _has_sunk(m) or self._was_visited(m.trail))]
 
     @cached_property
     def trails(self) -> list[Trail]:
@@ -281,6 +281,11 @@ class Draft:
             ):
                 yield Concern(ConcernKind.BALLS_MOVING, t_s, trail.id)
                 return
+
+
+def _has_sunk(move: Move) -> bool:
+    """A ball that has rolled into a net can seem to lie on the lip for a second or two."""
+    return move.trail.ending.fate is Fate.POTTED and move is not move.trail.moves[0]
 
 
 def _only_swaps(rival: Rival) -> bool:

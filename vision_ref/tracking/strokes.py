@@ -27,7 +27,6 @@ _SOONEST_AGAIN_S = 0.9
 # A white that touches nothing and goes no further than this was nudged; in hand, it is often pushed as far as the
 # first of these, and never beyond the second.
 NUDGE_MM, _PUSHED_MM = 120.0, (250.0, 650.0)
-_SOFTEST_MM_S = 110.0
 # The least that some ball must be seen to roll by itself.
 _ROLLED_MM = 6.0
 _TOUCH_MM = 3.0
@@ -83,27 +82,29 @@ class Strike:
 
     @cached_property
     def t_s(self) -> float:
-        """Worked back from its first place away from home, at the speed that it or a ball that it hit then had."""
-        move, step_s = self.move, self.stage.sight.step_s
+        """Worked back from the first signs of its going, as a roll that ends at the speed that was then seen."""
+        move, step_s, rolling_mm_s2 = self.move, self.stage.sight.step_s, self.stage.bed.physics.rolling_mm_s2
         away_mm = np.abs(move.places - move.home.place)
         first = int(np.argmax(away_mm > WAVER * self.stage.ball_mm))
-        speeds = [
-            *move.speeds_mm_s[max(first - 1, 0) : first + 2],
-            *(m.speeds_mm_s[:3].max(initial=0) for m in self.struck if m.start_s < move.times_s[first]),
-        ]
         # A white that is hidden may have reached any ball that is seen to roll.
         sent = [m for m in self.moves[1:] if m in self.struck or m.free_mm > NUDGE_MM]
-        there_s = min([move.times_s[first], *(m.seen_going_s for m in sent)])
-        # A white that was hidden when the segment began may have been struck before that.
-        hidden_s = min(move.start_s - move.trail.ball.seen_s, _ADDRESS_S * 2) * (move.start_s < self.stage.start_s)
-        t_s = max(move.start_s - hidden_s, there_s - away_mm[first] / max([_SOFTEST_MM_S, *speeds]))
+        early = [m for m in sent if m.start_s < move.times_s[first]]
+        speeds = move.watched_mm_s[max(first - 1, 0) : first + 2], *(m.watched_mm_s[:3] for m in early)
+        speed_mm_s = np.concatenate(speeds).max(initial=0)
+        signs_s = np.array([move.times_s[first], *(m.seen_going_s for m in early)])
+        ways_mm = np.abs([away_mm[first], *(abs(m.home.place - move.home.place) - self.stage.ball_mm for m in early)])
+        rolled_s = (np.sqrt(speed_mm_s**2 + 2 * rolling_mm_s2 * ways_mm) - speed_mm_s) / rolling_mm_s2
         shown_s = min(move.seen_going_s, *(m.seen_going_s - step_s * self.is_beside(m) for m in sent), math.inf)
         # A player who is down on the shot strikes soon after the picture goes, but may hide the white long before.
         if self.stage.blind_why(move.start_s, move.start_s + 0.1):
-            return float(min(t_s, move.start_s + 0.45, shown_s))
-        # However soft the stroke, the white had the speed to roll that far.
-        longest_s = max(0.4, 0.4 * math.sqrt(2 * away_mm[first] / self.stage.bed.physics.rolling_mm_s2))
-        return float(min(max(t_s, shown_s - longest_s), shown_s))
+            shown_s = min(shown_s, move.start_s + 0.45)
+        return float(min(max((signs_s - rolled_s).min(), self._lain_s), shown_s))
+
+    @property
+    def _lain_s(self) -> float:
+        """When it was last seen at home, which may be before the segment began."""
+        is_earlier = self.move.start_s < self.stage.start_s
+        return min(self.move.start_s, self.move.trail.ball.seen_s) if is_earlier else self.move.start_s
 
     @cached_property
     def lay_s(self) -> float:
@@ -146,6 +147,7 @@ class Strike:
         rolled_mm = max(one.free_mm for one in self.moves)
         is_brought_back = move.places[-1].real < self.stage.table.kitchen_mm < move.home.place.real
         is_fetched = in_hand and (is_brought_back or is_held(move))
+        is_back = bool(move.to) and abs(move.places[-1] - move.home.place) < PUT_BACK_MM
         has_flown = move.trail.ending.fate is Fate.OFF
         return {
             "hit": has_hit or -1 - 8 * is_short * move.trail.is_on_the_table - in_hand - 3 * (is_fetched or has_flown),
@@ -154,10 +156,9 @@ class Strike:
             - 8 * (len(move.samples) == 1 and self.crowding > 0.5),
             "addressed": float(np.interp(self.lay_s, *_ADDRESSED)),
             "cue": self._is_watched * (3 * self.is_cued - 3 * (self.cue <= _CUE_SHARE)),
-            "hand": -3 * (self.crowding > FREE_CROWDING) - 7 * (self.held_mm > self.stage.ball_mm),
+            "hand": -3 * (self.crowding > FREE_CROWDING and self._is_watched) - 7 * (self.held_mm > self.stage.ball_mm),
             "pack": -12 * self._is_in_a_pack,
-            "put back": -12
-            * (not self.struck and bool(move.to) and abs(move.places[-1] - move.home.place) < PUT_BACK_MM),
+            "put back": -12 * (is_back and not any(m.trail.ball.proven for m in self.struck)),
             "halted": -12 * self._is_over_too_soon,
         }
 
@@ -173,8 +174,8 @@ class Strike:
     @property
     def _is_watched(self) -> bool:
         """Otherwise it is not known in which pictures to look for the cue."""
-        seen_s = np.array([sample.t_s for run in self.move.trail.runs for sample in run.samples])
-        unseen_s = self.move.seen_going_s - seen_s[seen_s < self.move.seen_going_s].max(initial=self.move.start_s)
+        seen_s = np.array([one.t_s for run in self.move.trail.runs for one in run.samples if one.detection.score])
+        unseen_s = self.move.seen_going_s - seen_s[seen_s < self.move.seen_going_s].max(initial=self._lain_s)
         return unseen_s < _ADDRESS_S and not self.stage.blind_why(self.t_s - 0.05, self.t_s + 0.05)
 
     @property

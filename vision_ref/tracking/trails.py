@@ -86,6 +86,10 @@ class Move:
         return np.asarray(self.steps_mm / np.diff(self.times_s))
 
     @cached_property
+    def watched_mm_s(self) -> Floats:
+        return np.asarray(self.watched_mm / np.diff(self.times_s))
+
+    @cached_property
     def watched_mm(self) -> Floats:
         """Its steps, with 0 for those across a gap."""
         return np.asarray(self.steps_mm * (np.diff(self.times_s) < 3.5 * self.trail.stage.sight.step_s))
@@ -101,8 +105,10 @@ class Move:
 
     @property
     def is_left_over(self) -> bool:
-        """It began in the last segment."""
-        return self.trail.ball.rolling and self.start_s < self.trail.stage.start_s + REST_S
+        """It began in the last segment. A ball that is slow to get going, and then runs far, was struck anew."""
+        start_s = self.trail.stage.start_s
+        is_anew = self.seen_going_s > start_s + 2 * REST_S and self.free_mm > 4 * self.trail.stage.ball_mm
+        return self.trail.ball.rolling and self.start_s < start_s + REST_S and not is_anew
 
     @property
     def is_at_first_sight(self) -> bool:

@@ -48,6 +48,10 @@ NOT_RACKED = 1e-4
 
 # A ball that is up is not seen, and one that is down is.
 COVERED, SEEN_THOUGH_DOWN = 0.04, 0.02
+# One ball is taken for another. The same look misleads at every shot, so each repeat says little.
+MISREAD = 0.15
+# A fast ball that seems to drop has flown over the pocket.
+FLOWN_OVER = 0.05
 # The list of balls is other than the two latest looks make it.
 OTHER_BALLS = 0.1
 # A ball that was not seen took part in the shot.

@@ -1,7 +1,9 @@
 """Every stroke that a shot may have been, in one state of the frame: as the camera allows, or if it erred."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from vision_ref.domain.balls import CUE, Ball
 from vision_ref.domain.events import Event, EventKind
@@ -20,6 +22,8 @@ from vision_ref.rules.stroke import LEAVING, Stroke, pot
 
 # As much as a stroke or two that went unseen could have scored.
 _MOST_POINTS_OUT = 12
+# A slower ball does not stay in the air across a pocket.
+_FLYING_MM_S = 2000.0
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ def possibilities(scene: Situation) -> list[Possibility]:
     likeliest = found[0].stroke
     found += [Possibility(stroke, DOUBT_CHANCE) for stroke in _suspicions(scene, likeliest)]
     found += _other_exits(scene, likeliest)
-    slips = [*_misnamed(scene, likeliest), *_with_unseen_balls(scene, likeliest)]
+    slips = [*_misnamed(scene, likeliest), *_with_unseen_balls(scene, likeliest), *_flown(scene, likeliest)]
     if game.fouls_of(frame, likeliest):
         slips += _excuses(scene, likeliest)
     found += [Possibility(stroke, chance, seen=False) for stroke, chance in slips]
@@ -79,8 +83,21 @@ def _other_exits(scene: Situation, stroke: Stroke) -> Iterator[Possibility]:
         if ball and concern.kind is ConcernKind.UNACCOUNTED:
             yield Possibility(_also_potting(scene, stroke, ball, concern.ball), chance)
         if ball and concern.kind is ConcernKind.OVER_POCKET:
-            others = (event for event in stroke.events if event.kind not in LEAVING or event.balls != (ball,))
-            yield Possibility(Stroke((*others, Event(EventKind.OFF_TABLE, 0.0, (ball,)))), chance)
+            yield Possibility(_off_the_table(stroke, ball), chance)
+
+
+def _flown(scene: Situation, stroke: Stroke) -> Iterator[tuple[Stroke, float]]:
+    """From above, a fast ball that clears a pocket looks like one that drops. It shows when the ball is put back."""
+    for path in scene.shot.paths:
+        ball, seen = scene.tally.names.get(path.ball), [point for point in path.points if point.seen]
+        steps = ((math.hypot(b.x_mm - a.x_mm, b.y_mm - a.y_mm), b.t_s - a.t_s) for a, b in pairwise(seen[-3:]))
+        if ball and ball in stroke.potted and any(step_mm > _FLYING_MM_S * step_s for step_mm, step_s in steps):
+            yield _off_the_table(stroke, ball), chances.FLOWN_OVER
+
+
+def _off_the_table(stroke: Stroke, ball: str) -> Stroke:
+    others = (event for event in stroke.events if event.kind not in LEAVING or event.balls != (ball,))
+    return Stroke((*others, Event(EventKind.OFF_TABLE, 0.0, (ball,))))
 
 
 def _also_potting(scene: Situation, stroke: Stroke, ball: str, seen_as: str | None) -> Stroke:

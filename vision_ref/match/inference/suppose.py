@@ -124,14 +124,16 @@ def _with_the_balls(hypothesis: Hypothesis, shot: Shot, lay: Sequence[Ball], num
     if frame.since_pick_up == 0 and frame.group is None:
         yield from _shooters_rights(hypothesis, number)
     counted = tally(game, frame, balls_seen(shot))
+    misread = min(len(counted.missing), len(counted.surplus), 1)
+    covered, seen_down = len(counted.missing) - misread, len(counted.surplus) - misread
     hypothesis = hypothesis.times(
-        chances.COVERED ** len(counted.missing) * chances.SEEN_THOUGH_DOWN ** len(counted.surplus)
+        chances.MISREAD**misread * chances.COVERED**covered * chances.SEEN_THOUGH_DOWN**seen_down
     )
     believed = _believed(game, frame, counted, shot, lay)
     as_seen = with_balls(game, frame, counted.surplus, counted.missing)
     with_lost = with_balls(game, frame, _never_seen_to_go(hypothesis.history))
     for balls in dict.fromkeys((believed, with_balls(game, frame), as_seen, with_lost)):
-        chance = 1.0 if balls == believed else chances.OTHER_BALLS
+        chance = 1.0 if balls == believed else chances.OTHER_BALLS * chances.MISREAD**misread
         yield (
             hypothesis.times(chance)
             if set(balls) == set(frame.balls)
