@@ -43,7 +43,7 @@ class Alibis:
         self.left_s = np.array(
             [times_s[gone_mm > PLAIN_SHIFT_MM].min(initial=np.inf) for times_s, gone_mm in self._gone]
         )
-        self._quiet_s = float(stayed_s[np.isfinite(self.left_s)].min(initial=np.inf))
+        self._quiet_odds = self._odds_by(float(stayed_s[np.isfinite(self.left_s)].min(initial=np.inf)))
         hit_s = (
             (times_s - gone_mm / (SPIN_SHARE * scene.top_mm_s + 1))[gone_mm > _SHIFTS_MM[2]]
             for times_s, gone_mm in self._gone
@@ -72,7 +72,7 @@ class Alibis:
         A hit that moves no ball explains nothing, so it must answer for all that happened until one did set off.
         """
         odds = self._odds_by(t_s + 0.4 * self._scene.frame_s)
-        return np.where(self.has_moved, odds, np.minimum(odds, self._odds_by(self._quiet_s)))
+        return np.where(self.has_moved, odds, np.minimum(odds, self._quiet_odds))
 
     def _odds_by(self, t_s: float) -> Floats:
         gone_mm = self._gone_mm(t_s)
