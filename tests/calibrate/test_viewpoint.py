@@ -36,7 +36,7 @@ class Camera:
 
     def show(self, image, seconds=4, is_idle=True):
         frames = [Frame(next(self._times_s), image) for _ in range(round(2 * seconds))]
-        return [self.view.followed(frame, is_idle=is_idle) for frame in frames][-1]
+        return [self.view.followed(frame, is_idle=lambda: is_idle) for frame in frames][-1]
 
 
 def knocked(turn_deg=(0, 0, 0), move_mm=(0, 0, 0)):

@@ -15,6 +15,7 @@ from vision_ref.detect.network import Network
 from vision_ref.domain.events import EventKind
 from vision_ref.domain.observations import Observation, Racked, Settled
 from vision_ref.domain.shots import Shot
+from vision_ref.domain.slow_motion import in_life_time
 from vision_ref.domain.table import JAW_MM
 from vision_ref.imaging.follower import steadied
 from vision_ref.video.frame import Frame
@@ -53,7 +54,7 @@ class FitCheck:
                 self._sized = True
                 self._note("size", size_doubt(steadied(frame).image, calibration, self._network))
             elif isinstance(one, Shot):
-                for side, gap_mm in _rebounds(one, calibration):
+                for side, gap_mm in _rebounds(in_life_time(one), calibration):
                     self._gaps_mm.setdefault(side, deque(maxlen=_KEPT_REBOUNDS)).append(gap_mm)
                     self._note(_CUSHIONS[side], self._cushion_doubt(side, calibration))
 

@@ -19,5 +19,5 @@ class Gimbal:
 
     def steadied(self, frames: Iterable[Frame]) -> Iterator[Frame]:
         for frame in frames:
-            followed = self._view.followed(frame.but(t_s=frame.t_s / self._slowed), is_idle=False)
+            followed = self._view.followed(frame.but(t_s=frame.t_s / self._slowed), is_idle=lambda: False)
             yield steadied(followed.but(t_s=frame.t_s))

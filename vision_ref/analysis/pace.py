@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from functools import partial
 from statistics import median
 
 from vision_ref.analysis.pace_changes import PaceChange, first_pace_change, without_doubtful_speed
@@ -26,7 +27,7 @@ class Pace:
     """It needs no shot to have been found, since a slowed strike may not look like one."""
 
     def __init__(self) -> None:
-        self._trails: dict[str, deque[tuple[float, complex]]] = defaultdict(lambda: deque(maxlen=60))
+        self._trails: dict[str, deque[tuple[float, complex]]] = defaultdict(partial(deque, maxlen=60))
         self._slowdowns: list[float] = []
         self._timed: dict[str, float | None] = {}
         self._change: PaceChange | None = None

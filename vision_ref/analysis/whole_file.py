@@ -1,13 +1,15 @@
 """A whole video, from its frames to its shots and their rulings."""
 
-import logging
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
+from vision_ref.analysis.file_observer import FileObserver
 from vision_ref.analysis.pace import Pace
 from vision_ref.analysis.pipeline import Pipeline
+from vision_ref.analysis.second_core import ObserverOnSecondCore
 from vision_ref.analysis.setup import Setup
 from vision_ref.camera.calibration import Calibration
 from vision_ref.domain.balls import CUE
@@ -16,7 +18,6 @@ from vision_ref.domain.errors import InputError
 from vision_ref.domain.observations import Observation, Sight, Unseen
 from vision_ref.domain.shots import Shot
 from vision_ref.match.config import MatchConfig
-from vision_ref.match.offline import VideoMatch
 from vision_ref.shots.cut_off import CUT_OFF, unseen_places
 from vision_ref.video.frame import Frame
 from vision_ref.video.motion_gate import MotionGate
@@ -32,8 +33,8 @@ Watcher = Callable[[Frame, Sequence[Observation], Pipeline], None]
 _SEARCH_S = 30.0
 # FFmpeg decodes ahead on threads of its own, which do not wait for the interpreter.
 _DECODER_THREADS = 3
-
-_Seen = TypeVar("_Seen")
+# A second process takes as long to start as this much video takes to read.
+_WORTH_A_PROCESS_S = 20.0
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def observe(frames: Iterable[Frame], pipeline: Pipeline, watch: Watcher = lambda
             watch(passed, (), pipeline)
         seen = pipeline.feed(frame)
         watch(frame, seen, pipeline)
-        doze.region = pipeline.idle_region
+        doze.region = pipeline.region
         yield from seen
         if pipeline.calibration is None and frame.t_s > _SEARCH_S:
             break
@@ -94,36 +95,32 @@ def analyse(
 
     With `longest_px` the pictures are first reduced, and every pixel given or returned is a reduced one.
     """
-    pipeline, pace = Pipeline(setup, keeps_first_view=True), Pace()
-    seen: list[Observation] = []
     frames_s: dict[float, None] = {}
 
     def look(frame: Frame, observations: Sequence[Observation], pipeline: Pipeline) -> None:
-        if not pace.has_seen_enough:
-            pace.watch(frame.t_s, pipeline.balls)
         frames_s.update(dict.fromkeys([frame.t_s] * paths))
         if progress:
             progress(frame.t_s, video.duration_s)
         if watch:
             watch(pipeline.steadied(frame), observations, pipeline)
 
-    ruled = config and VideoMatch(config, _log_fault)
-    with VideoFile(path, _DECODER_THREADS, longest_px, setup.corrections) as video:
-        for observation in observe(thinned(video, setup.slowed), pipeline, look):
-            if isinstance(observation, Shot):
-                observation = pace.checked(observation)
-                observation = observation if paths else _with_ends_only(observation)
-            seen.append(observation)
-            if ruled and pipeline.calibration:
-                ruled.observe(observation, pipeline.calibration.table)
-                pipeline.expect(ruled.match.expectation)
+    with ExitStack() as stack:
+        video = stack.enter_context(VideoFile(path, _DECODER_THREADS, longest_px, setup.corrections))
+        # A watcher needs each picture together with what it gave rise to.
+        observer = (
+            FileObserver(setup, config, paths)
+            if watch or (video.duration_s or math.inf) < _WORTH_A_PROCESS_S
+            else stack.enter_context(closing(ObserverOnSecondCore(setup, config, paths)))
+        )
+        pipeline = Pipeline(setup, keeps_first_view=True, observer=observer)
+        sights = [one for one in observe(thinned(video, setup.slowed), pipeline, look) if isinstance(one, Sight)]
+        found = observer.findings()
     if pipeline.calibration is None:
         raise InputError(f"{path}: {pipeline.problem}")
-    shots, unseen = _only(Shot, seen), _only(Unseen, seen)
-    rulings = ruled.rulings() if ruled else [None] * len(shots)
+    shots, unseen, pace = found.shots, found.unseen, found.pace
     seems_slowed = pace.other_slowdown(video.tagged_slowdown, setup.slowed)
     warnings = [
-        *(f"No calls from {one.t_s:.1f} s: {one.problem}" for one in _only(Sight, seen) if one.problem),
+        *(f"No calls from {one.t_s:.1f} s: {one.problem}" for one in sights if one.problem),
         video.warning,
         *pipeline.view.notes,
         *pipeline.fit_check.warnings,
@@ -134,16 +131,8 @@ def analyse(
     ]
     calibration = pipeline.fit_check.owned_up(pipeline.calibration)
     return Analysis(
-        calibration, shots, tuple(rulings), tuple(filter(None, warnings)), unseen, tuple(frames_s), seems_slowed
+        calibration, shots, found.rulings, tuple(filter(None, warnings)), unseen, tuple(frames_s), seems_slowed
     )
-
-
-def _only(kind: type[_Seen], seen: Iterable[Observation]) -> tuple[_Seen, ...]:
-    return tuple(one for one in seen if isinstance(one, kind))
-
-
-def _with_ends_only(shot: Shot) -> Shot:
-    return replace(shot, paths=tuple(replace(path, points=path.points[-1:]) for path in shot.paths))
 
 
 def slowdown_warning(slowed: int) -> str:
@@ -159,7 +148,3 @@ def _why_no_shot(pace: Pace, unseen: Sequence[Unseen]) -> str:
     if not pace.moved and not unseen:
         return "No ball was seen to move."
     return "The strike must be in view, with the white lying still for a second before it: start filming earlier."
-
-
-def _log_fault(error: Exception) -> None:
-    logging.getLogger(__name__).error("The referee had a fault in ruling, and goes on.", exc_info=error)

@@ -52,8 +52,8 @@ class Viewpoint:
         lost = [f"{count} of {total} frames were not used. {why}" for why, count in self._swung.items() if why]
         return lost or ["The camera moved, and the picture was held steady on the table."] * bool(total)
 
-    def followed(self, frame: Frame, *, is_idle: bool) -> Frame:
-        """The view is judged, and the fit changed, only while the table `is_idle` and its picture sound."""
+    def followed(self, frame: Frame, *, is_idle: Callable[[], bool]) -> Frame:
+        """The view is judged, and the fit changed, only while the table `is_idle`, which may be slow to answer."""
         if self.calibration and self.calibration.camera.size_px != frame.pixels.size_px:
             self._rescale(self.calibration, frame.image)
         if self.calibration is None:
@@ -65,8 +65,8 @@ class Viewpoint:
         if follower.is_swinging or frame.fault:
             self._swung[frame.fault] += 1
         if follower.found_s == frame.t_s:
-            return self._found(frame, self.calibration, may_refit=is_idle and not follower.is_swinging)
-        if is_idle and frame.t_s - follower.found_s > _LOST_S and frame.t_s - self._tried_s > _CHECK_EVERY_S:
+            return self._found(frame, self.calibration, lambda: not follower.is_swinging and is_idle())
+        if frame.t_s - follower.found_s > _LOST_S and frame.t_s - self._tried_s > _CHECK_EVERY_S and is_idle():
             self._check(frame, self.calibration)
         return frame
 
@@ -84,7 +84,7 @@ class Viewpoint:
             except InputError as error:
                 self.problem = str(error)
 
-    def _found(self, frame: Frame, calibration: Calibration, *, may_refit: bool) -> Frame:
+    def _found(self, frame: Frame, calibration: Calibration, may_refit: Callable[[], bool]) -> Frame:
         if frame.shift is None or self._keeps_first_view:
             self.problem = None
             return frame
@@ -92,8 +92,8 @@ class Viewpoint:
         shift_mm = np.linalg.norm(moved_px(corners_px, frame.shift) - corners_px, axis=1).max() * calibration.pixel_mm
         # More is not a knock: the mount has slipped, and somebody should look at it.
         has_slipped = shift_mm > SMALL_SHIFT_MM
-        self.problem = MOVED if has_slipped and (may_refit or self.problem) else None
-        if has_slipped or not may_refit or shift_mm < _REFIT_MM:
+        self.problem = MOVED if has_slipped and (may_refit() or self.problem) else None
+        if has_slipped or not may_refit() or shift_mm < _REFIT_MM:
             return frame
         self.calibration, frame = _shifted(calibration, frame.shift), frame.but(shift=None)
         self._follower = Follower(self.calibration, frame)

@@ -136,7 +136,7 @@ class CameraLoop:
             if arrival.dozed:
                 self._outputs.tell(lambda listener: listener.on_doze(arrival.dozed))
             self._look(arrival)
-        self.feed.doze.region = None if self.feed.is_sampled else self._pipeline.idle_region
+        self.feed.doze.region = None if self.feed.is_sampled or self._pipeline.in_shot else self._pipeline.region
         self.meter.count_frame(now_s := time.monotonic(), now_s - arrival.at_s, len(arrival.skipped_s))
 
     def _is_fit(self, frame: Frame, skipped_s: Sequence[float]) -> bool:

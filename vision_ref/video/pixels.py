@@ -41,7 +41,10 @@ class Pixels:
         if self.convert:
             return self.convert()
         luma, *chroma = self.layers
-        spread = (cv2.resize(plane, self.size_px, interpolation=cv2.INTER_NEAREST) for plane in chroma)
+        spread = (
+            plane if plane.shape == luma.shape else cv2.resize(plane, self.size_px, interpolation=cv2.INTER_NEAREST)
+            for plane in chroma
+        )
         return np.asarray(cv2.transform(cv2.merge([luma, *spread]), self.to_bgr), np.uint8)
 
     def cropped(self, rows: slice, columns: slice) -> "Pixels":
