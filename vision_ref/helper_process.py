@@ -14,6 +14,9 @@ from typing import Any, Generic, TypeVar
 _Kept = TypeVar("_Kept")
 _Answer = TypeVar("_Answer")
 
+# It fills the time that its caller's threads leave, since they are what the whole waits for.
+_NICENESS = 7
+
 
 class HelperProcess(Generic[_Kept]):
     """It does one job at a time: a function of the object and some arguments, all of which must pickle."""
@@ -26,7 +29,7 @@ class HelperProcess(Generic[_Kept]):
                 pass_fds=[far_end.fileno()],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 # So that Ctrl-C is answered once, by the caller.
-                start_new_session=True,
+                process_group=0,
             )
         self.start(make, *arguments)
 
@@ -61,5 +64,6 @@ def _serve(line: Connection) -> None:
 
 
 if __name__ == "__main__":
+    os.nice(_NICENESS)
     with suppress(EOFError, ConnectionError):
         _serve(Connection(int(sys.argv[1])))

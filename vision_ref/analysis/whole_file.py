@@ -11,6 +11,7 @@ from vision_ref.analysis.pace import Pace
 from vision_ref.analysis.pipeline import Pipeline
 from vision_ref.analysis.second_core import ObserverOnSecondCore
 from vision_ref.analysis.setup import Setup
+from vision_ref.background import made_ahead
 from vision_ref.camera.calibration import Calibration
 from vision_ref.domain.balls import CUE
 from vision_ref.domain.documents import Document, shot_document
@@ -31,8 +32,9 @@ Watcher = Callable[[Frame, Sequence[Observation], Pipeline], None]
 
 # A video may open on a title or a dark room, but one with no table by now is refused.
 _SEARCH_S = 30.0
-# FFmpeg decodes ahead on threads of its own, which do not wait for the interpreter.
 _DECODER_THREADS = 3
+# So many pixels are decoded at a time: 16 pictures of 720p.
+_AHEAD_PX = 15_000_000
 # A second process takes as long to start as this much video takes to read.
 _WORTH_A_PROCESS_S = 20.0
 
@@ -113,7 +115,9 @@ def analyse(
             else stack.enter_context(closing(ObserverOnSecondCore(setup, config, paths)))
         )
         pipeline = Pipeline(setup, keeps_first_view=True, observer=observer)
-        sights = [one for one in observe(thinned(video, setup.slowed), pipeline, look) if isinstance(one, Sight)]
+        ahead = math.ceil(_AHEAD_PX / math.prod(video.size_px))
+        frames = stack.enter_context(made_ahead("decoder", thinned(video, setup.slowed), ahead))
+        sights = [one for one in observe(frames, pipeline, look) if isinstance(one, Sight)]
         found = observer.findings()
     if pipeline.calibration is None:
         raise InputError(f"{path}: {pipeline.problem}")

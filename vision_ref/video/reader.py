@@ -34,13 +34,15 @@ _REORDER_FRAMES = 8
 _DURATION_SLACK_S = 0.5
 # An encoder's block. Nothing can be seen in less, and a quarter-size copy would have no pixels.
 _SMALLEST_SIDE_PX = 16
+# Sharing out a smaller picture costs a third more work, and one thread keeps well ahead of tracking.
+_THREAD_PX = 1_000_000
 _FORMATS = "MP4, MOV, MKV, AVI or WebM"
 
 
 class VideoFile(FrameSource):
     """Read as fast as it decodes. `warning` is final when the frames have run out.
 
-    `threads` above one decodes sooner on idle cores, for more work in all. Larger pictures shrink to `longest_px`.
+    Up to `threads` decode a large picture sooner, for more work in all. Larger pictures shrink to `longest_px`.
     """
 
     def __init__(
@@ -59,7 +61,7 @@ class VideoFile(FrameSource):
     def _start(self, threads: int, longest_px: int | None, corrections: Corrections) -> None:
         track = picture_track(self._container, self.name)
         track.codec_context.thread_type = "AUTO"
-        track.codec_context.thread_count = threads
+        track.codec_context.thread_count = min(threads, 1 + track.width * track.height // _THREAD_PX)
         self.fps = corrections.fps or stated_fps(track)
         self.tagged_slowdown = tagged_slowdown(self._container.metadata, self.fps)
         self._stated_s = (self._container.duration or 0) / av.time_base
