@@ -8,7 +8,7 @@ import pytest
 
 from tests.shots.drafts import staged
 from tests.support.arms import reading
-from tests.tracking.reading import exits, only, read
+from tests.tracking.reading import exits, only, read, without
 from vision_ref.domain.observations import Unseen
 from vision_ref.domain.shots import ConcernKind, Shot
 from vision_ref.imaging.lighting import BLANK
@@ -51,6 +51,21 @@ def test_a_frozen_picture_whose_balls_are_measured_again_is_still_frozen():
 
     (shot,) = only(Shot, read(clip, map(recoded, clip.scans())))
     assert FROZEN in shot.unseen and exits(shot) == exits(clip.shots[0])
+
+
+@pytest.mark.parametrize(("late_s", "is_doubted"), [(0.2, False), (0.6, True)])
+def test_a_ball_that_is_found_late_after_a_freeze_may_have_been_brought_by_hand(late_s, is_doubted):
+    script = Script(ENGLISH, {"cue": (400, 457), "red-1": (700, 440), "black": (1400, 200)})
+    start_s = script.shoot(CueStroke(0, 1500)).start_s + 0.5
+    script.wait(2)
+    clip = replace(film(script), faults=(Fault("stall", start_s, start_s + 1),))
+
+    def is_missed(t_s, place):
+        red = next(ball for ball in clip.balls_at(t_s) if ball.id == "red-1")
+        return start_s + 1 <= t_s < start_s + 1 + late_s and abs(place - complex(*red.position_mm)) < 30
+
+    (shot,) = only(Shot, read(clip, without(clip.scans(), is_missed)))
+    assert any(concern.kind is ConcernKind.UNACCOUNTED for concern in shot.concerns) == is_doubted
 
 
 def test_a_freeze_that_could_hide_a_whole_shot_is_unseen():

@@ -21,7 +21,7 @@ from vision_ref.shots.strides import SPIN_SHARE, SWERVE
 # It allows for a small white.
 _SLACK_MM = 3.0
 # A ball that is on the bed is found again within this time of the picture coming back.
-_FOUND_S = 0.8
+FOUND_S = 0.4
 _AROUND = np.exp(2j * np.pi * np.arange(36) / 36)
 
 
@@ -52,7 +52,7 @@ def slow_to_return(scene: Scene, blind: tuple[Blind, ...]) -> Iterator[Concern]:
     """Balls that went while the camera was blind and came back long after: a hand may have brought them."""
     for course in scene.courses.values():
         for gap in while_moving(scene, course):
-            if any(gap.overlaps(b.start_s, b.end_s) and b.end_s + _FOUND_S < gap.end_s < math.inf for b in blind):
+            if any(gap.overlaps(b.start_s, b.end_s) and b.end_s + FOUND_S < gap.end_s < math.inf for b in blind):
                 yield Concern(ConcernKind.UNACCOUNTED, gap.start_s, course.ball)
 
 

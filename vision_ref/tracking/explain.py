@@ -13,6 +13,7 @@ from vision_ref.domain.shots import Concern, Shot
 from vision_ref.shots.cut_off import doubted_where_cut_off
 from vision_ref.shots.doubting import doubted
 from vision_ref.shots.interpret import early_word, interpret
+from vision_ref.shots.unwatched import FOUND_S
 from vision_ref.tracking.belief import Belief
 from vision_ref.tracking.drafting import Draft
 from vision_ref.tracking.endings import Fate
@@ -24,8 +25,6 @@ from vision_ref.tracking.strokes import PLAYED, Strike, strikes_in
 from vision_ref.tracking.touches import lasting, placed, touches_before
 from vision_ref.tracking.trails import Trail, visitors
 
-# After a blind spell, the balls need this long to be found again before any is given up.
-_RECOVERY_S = 0.4
 # Long enough for a ball to bounce out of a pocket, and for a blurred one to be found again.
 _POT_WAIT_S, _LOST_WAIT_S = 0.2, 0.6
 # How long to wait for a ball that matters to be uncovered or put back, and for one between shots.
@@ -65,7 +64,7 @@ class Explanation:
         stage, draft = self._stage, self._draft
         if draft and draft.next_s < stage.now_s:
             return True
-        if stage.belief.is_stalled or stage.blind_why(stage.now_s - _RECOVERY_S, stage.now_s + 1):
+        if stage.belief.is_stalled or stage.blind_why(stage.now_s - FOUND_S, stage.now_s + 1):
             return False
         if any(map(self._is_awaited, self._readings.trails)):
             return False
