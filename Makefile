@@ -33,8 +33,9 @@ constraints: | $(BIN)/python
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --extra dev pyproject.toml \
 		--custom-compile-command 'make constraints' --output-file constraints.txt $(ARGS)
 
-bench: $(VENV)/.installed-train
+bench: $(VENV)/.installed-train $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+	$(BIN)/python -m benchmarks.four_tables
 
 soak: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.soak $(ARGS)

@@ -1,6 +1,9 @@
 """A simulated table as cameras would send it. A film is encoded beforehand, so that playing it costs little."""
 
 import socket
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,6 +19,7 @@ from vision_ref.video.writer import VideoWriter
 # As USB cameras pack their pictures.
 _JPEG = cv2.IMWRITE_JPEG_QUALITY, 85, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_422
 _MATROSKA_TICK_S = Fraction(1, 1000)
+TAIL_S = 1.0
 
 
 class JpegTrack:
@@ -32,8 +36,14 @@ class JpegTrack:
         self._container.mux(packet)
 
 
-def film(clip: SimulatedClip, end_s: float, folder: Path) -> dict[str, Path]:
-    """A file for each coding."""
+def filmed(clips: Sequence[SimulatedClip], shots: int, folder: Path) -> list[dict[str, Path]]:
+    """The first shots of each clip, in a file for each coding."""
+    ends_s = [clip.shots[:shots][-1].end_s + TAIL_S for clip in clips]
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(_film, clips, ends_s, [Path(tempfile.mkdtemp(dir=folder)) for _ in clips]))
+
+
+def _film(clip: SimulatedClip, end_s: float, folder: Path) -> dict[str, Path]:
     paths = {"H.264": folder / "h264.mp4", "MJPG": folder / "mjpg.mkv"}
     size_px, fps = clip.view.camera.size_px, clip.view.fps
     with VideoWriter(paths["H.264"], size_px, fps, preset="ultrafast") as h264, av.open(paths["MJPG"], "w") as mjpg:

@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.films import film
-from benchmarks.live_speed import IDLE_S, TAIL_S, Watched, watch_tables
+from benchmarks.films import filmed
+from benchmarks.live_speed import IDLE_S, Watched, watch_tables
 from vision_ref.sim.clips import HD, SimulatedClip
 from vision_ref.sim.games import pub_frame
 from vision_ref.store.clips import ClipStore
@@ -63,7 +63,7 @@ def main() -> None:
     ]
     passed = []
     with tempfile.TemporaryDirectory(prefix="vision-ref-tables-") as folder:
-        films = [film(clip, clip.shots[-1].end_s + TAIL_S, Path(tempfile.mkdtemp(dir=folder))) for clip in clips]
+        films = filmed(clips, given.shots, Path(folder))
         for coding in given.coding or films[0]:
             chosen = [(clip, files[coding]) for clip, files in zip(clips, films, strict=True)]
             passed.append(_report(coding, clips, watch_tables(chosen, Path(folder, coding))))

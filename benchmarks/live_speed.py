@@ -22,7 +22,7 @@ from pathlib import Path
 import av
 import httpx
 
-from benchmarks.films import answer, film
+from benchmarks.films import TAIL_S, answer, filmed
 from tests.hall.halls import free_port
 from tests.support.running import PATIENCE_S, Running
 from vision_ref.camera.files import default_calibration_path, save_calibration
@@ -40,7 +40,6 @@ _SHOTS, _SEED = 21, 1
 _WARM_S, IDLE_S = 10.0, 20.0
 # Before every fourth shot the players think for long enough that it dozes, and has to wake.
 _PAUSES_S = (IDLE_S, *(0, 0, 0, 8) * (_SHOTS // 4))
-TAIL_S = 1.0
 
 
 @dataclass
@@ -69,11 +68,11 @@ class Watched:
 
 
 def report() -> Iterator[str]:
-    for size_px, fps in _MODES:
-        with tempfile.TemporaryDirectory(prefix="vision-ref-speed-") as folder:
-            clip = pub_frame(_SEED, strokes=_SHOTS, pauses_s=_PAUSES_S).clip(0, size_px, fps)
-            for coding, video in film(clip, clip.shots[_SHOTS - 1].end_s + TAIL_S, Path(folder)).items():
-                yield f"run at {size_px[1]}p{fps}, {coding}: {_measure(clip, video, Path(folder, coding))}"
+    clips = [pub_frame(_SEED, strokes=_SHOTS, pauses_s=_PAUSES_S).clip(0, *mode) for mode in _MODES]
+    with tempfile.TemporaryDirectory(prefix="vision-ref-speed-") as folder:
+        for (size_px, fps), clip, films in zip(_MODES, clips, filmed(clips, _SHOTS, Path(folder)), strict=True):
+            for coding, video in films.items():
+                yield f"run at {size_px[1]}p{fps}, {coding}: {_measure(clip, video, video.with_suffix(''))}"
 
 
 def _measure(clip: SimulatedClip, video: Path, folder: Path) -> str:
@@ -82,7 +81,7 @@ def _measure(clip: SimulatedClip, video: Path, folder: Path) -> str:
     kept_up = f"{health['dropped_frames']} of {health['frames'] + health['dropped_frames']} frames dropped"
     replay = f"replay ready after at most {_slowest_replay_s(clip, ClipStore(table.data), heard):.2f} s"
     return (
-        f"{kept_up}; idle {table.idle_share:.0%} of a core; peak {table.peak_mb} MB; {_delays(clip, heard)}; {replay}"
+        f"{kept_up}; idle {table.idle_share:.1%} of a core; peak {table.peak_mb} MB; {_delays(clip, heard)}; {replay}"
     )
 
 

@@ -3,11 +3,11 @@
 The options go to `analyse`. With no video, the demo's frame is filmed at 720p60. Run it on an idle machine.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -15,6 +15,7 @@ from pathlib import Path
 import av
 import cv2
 import onnxruntime
+import psutil
 
 from benchmarks import live_speed
 from vision_ref.detect.training.offline import load_ultralytics
@@ -31,6 +32,7 @@ for frame in video.decode(video=0):
 _RECIPE_FRAMES = 300
 _RECIPE_PX = (640, 384)
 _LONGER = 10
+_SAMPLE_EVERY_S = 0.25
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,16 @@ class Cost:
 
 
 def cost_of(*arguments: object) -> Cost:
-    """Of a whole Python process."""
-    started_s = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    """Of a whole Python process, and those that it starts."""
+    started_s, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
+            peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+            process.wait(_SAMPLE_EVERY_S)
+    if process.returncode:
         raise SystemExit(f"{arguments} failed")
-    return Cost(time.perf_counter() - started_s, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - started_s, peak / 2**20)
 
 
 def recipe_seconds(video: Path, folder: Path) -> float:
