@@ -27,12 +27,12 @@ def test_a_still_table_gives_few_frames_and_a_shot_gives_all_of_its_own(coding):
     filmed = [(index / 30, still) for index in range(-450, 0)] + [(frame.t_s, frame.image) for frame in clip.frames()]
     sifted = list(dozing().sift(captured(filmed, coding), Capture.unpacked))
     passed_s = [frame.t_s for frame, _ in sifted]
-    assert 35 < sum(-5 <= t_s < 0 for t_s in passed_s) < 40
+    assert 25 < sum(-5 <= t_s < 0 for t_s in passed_s) < 35
     assert {t_s for t_s, _ in filmed if shot.start_s - 0.5 < t_s < shot.end_s} <= set(passed_s)
     assert [one.t_s for frame, dozed in sifted for one in dozed or [frame]] == [t_s for t_s, _ in filmed]
 
 
-@pytest.mark.parametrize("first", range(400, 408))
+@pytest.mark.parametrize("first", range(400, 411))
 def test_the_first_frame_of_a_stir_is_not_lost_between_glances(first):
     filmed = ((index / 60, numbered(max(0, index - first + 1))) for index in range(420))
     numbers = [number_in(frame.image) for frame, _ in dozing().sift(captured(filmed), Capture.unpacked)]

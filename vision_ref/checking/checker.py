@@ -83,8 +83,8 @@ def _colours(balls: tuple[Ball, ...], seen: list[Detection], ball_mm: float) -> 
 
 def _last_colours(shot: Shot, segment: Segment, table: Table, ball_mm: float) -> dict[str, Colour]:
     """Of the balls that left the table, before a pocket shaded them."""
-    colours = {one.place: one.colour for scan in segment.scans for one in scan.detections}
-    gone = (path for path in shot.paths if path.ball in _gone(shot))
+    gone = [path for path in shot.paths if path.ball in _gone(shot)]
+    colours = {one.place: one.colour for scan in segment.scans if gone for one in scan.detections}
     places = ((path.ball, complex(point.x_mm, point.y_mm)) for path in gone for point in path.points)
     return {ball: colours[place] for ball, place in places if place in colours and _is_up(place, table, ball_mm)}
 

@@ -7,6 +7,8 @@ from vision_ref.video.frame import Frame
 
 # People and cues are looked at no more often than this in any case.
 _GOOD_FOR_S = 0.04
+# With nobody about, only the light can change.
+_STILL_FOR_S = 1.0
 # In diameters: rings inside a ball's rim, on it and outside it.
 _RINGS = (np.array([[0.3], [0.45], [0.6]]) * np.exp(2j * np.pi * np.arange(12) / 12)).ravel()
 # Coding noise changes a pixel by less than this many levels, or only one here and there.
@@ -23,7 +25,8 @@ class Glance:
         self._t_s, self._shift = frame.t_s, frame.shift
 
     def is_unchanged(self, frame: Frame) -> bool:
-        if frame.t_s - self._t_s > _GOOD_FOR_S or frame.fault or frame.shift is not self._shift:
+        good_for_s = _STILL_FOR_S if frame.is_still else _GOOD_FOR_S
+        if frame.t_s - self._t_s > good_for_s or frame.fault or frame.shift is not self._shift:
             return False
         changed = np.abs(frame.pixels.detail[self._at] - self._levels) > _LEVELS
         return len(changed) > 0 and bool(changed.sum(1).max() < _PIXELS)

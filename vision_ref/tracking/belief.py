@@ -12,7 +12,7 @@ FROZEN = "The picture froze."
 
 # In grey levels: coding changes a repeated picture by less than the first, and a ball's going by more than the second.
 _REPEAT_LEVEL, _JUMP_LEVEL = 14, 28
-# A dozing camera is looked at some seven times a second, so only a longer step is a loss.
+# A dozing camera is looked at some six times a second, so only a longer step is a loss.
 LONGEST_STEP_S = 0.2
 # In a longer blind spell a whole shot can be played, so one that it falls in is an unseen stretch.
 LONGEST_BLIND_S = 2.2

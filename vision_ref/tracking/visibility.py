@@ -74,4 +74,5 @@ class Visibility:
         rows = np.clip(cells.imag, 0, grid.rows - 1).astype(int)
         columns = np.clip(cells.real, 0, grid.columns - 1).astype(int)
         scans = np.minimum(np.searchsorted(self.times_s, t_s), len(self.times_s) - 1)
-        return np.asarray(self._patches[self._covers[scans][..., None], rows, columns])
+        covers = self._covers[scans][..., None]
+        return np.asarray(self._patches.take((covers * grid.rows + rows) * grid.columns + columns))

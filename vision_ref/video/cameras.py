@@ -60,7 +60,7 @@ class UsbCamera(LiveSource):
             self.fps = max(capture.get(cv2.CAP_PROP_FPS), 0) or None
             self._light = LightWatch(self._controls, self.fps or USUAL_FPS, tone_of(first))
             while self._light.is_locking:
-                self._light.see(0.0, partial(_tone, self._read()))
+                self._light.see(0.0, partial(_tone, self._read(), self.name))
         except SourceLost:
             self.close()
             raise
@@ -88,7 +88,7 @@ class UsbCamera(LiveSource):
             self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
         for _ in range(2):
             for packed in reversed(deque((self._read() for _ in range(_SETTLING_FRAMES)), maxlen=3)):
-                if picture := decode_jpeg(packed) if isinstance(packed, bytes) else packed:
+                if picture := decode_jpeg(packed, self.name) if isinstance(packed, bytes) else packed:
                     return picture
             self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 1)
         raise SourceLost(f"The pictures from {self.name} cannot be read: try another size or frame rate.")
@@ -121,7 +121,7 @@ class UsbCamera(LiveSource):
 
     def captures(self) -> Iterator[Capture]:
         for t_s, picture in true_times(self._stamped(), 1 / (self.fps or USUAL_FPS), window=0):
-            self._light.see(t_s, partial(_tone, picture))
+            self._light.see(t_s, partial(_tone, picture, self.name))
             yield Capture(t_s, picture, self._upright)
 
     def close(self) -> None:
@@ -129,6 +129,6 @@ class UsbCamera(LiveSource):
         self._capture.release()
 
 
-def _tone(picture: bytes | VideoFrame) -> PictureTone | None:
-    decoded = decode_jpeg(picture) if isinstance(picture, bytes) else picture
+def _tone(picture: bytes | VideoFrame, camera: str) -> PictureTone | None:
+    decoded = decode_jpeg(picture, camera) if isinstance(picture, bytes) else picture
     return None if decoded is None else tone_of(decoded)

@@ -1,10 +1,12 @@
 """A live camera's pictures as they arrive. Unpacking is the dear part, so it waits until a picture is wanted."""
 
+import threading
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import av
 import cv2
-from av import VideoFrame
+from av import VideoCodecContext, VideoFrame
 
 from vision_ref.video.decoding import CHROMA_STEPS, DECODER_LIMITS, Uprighter, rows_of
 from vision_ref.video.frame import Frame
@@ -13,10 +15,17 @@ from vision_ref.video.frame import Frame
 WHOLE_JPEGS_ONLY = {"err_detect": "explode"}
 
 
-def decode_jpeg(content: bytes) -> VideoFrame | None:
-    """None if it is cut off or mangled. Each JPEG stands alone, so any thread may decode any of them at any time."""
+@lru_cache(maxsize=4)
+def _jpeg_decoder(_camera: object, _thread: int) -> VideoCodecContext:
+    """A new one costs a third of a picture. It is not safe to share, and remembers a camera's coding tables."""
     decoder = av.CodecContext.create("mjpeg", "r")
-    decoder.options = DECODER_LIMITS | WHOLE_JPEGS_ONLY
+    decoder.options, decoder.thread_count = DECODER_LIMITS | WHOLE_JPEGS_ONLY, 1
+    return decoder
+
+
+def decode_jpeg(content: bytes, camera: object) -> VideoFrame | None:
+    """None if it is cut off or mangled. Each JPEG stands alone, so any thread may decode any of them at any time."""
+    decoder = _jpeg_decoder(camera, threading.get_ident())
     try:
         return next(iter(decoder.decode(av.Packet(content))), None)
     except av.FFmpegError:
@@ -31,7 +40,7 @@ class Capture(NamedTuple):
     upright: Uprighter
 
     def unpacked(self) -> Frame | None:
-        picture = decode_jpeg(self.picture) if isinstance(self.picture, bytes) else self.picture
+        picture = decode_jpeg(self.picture, self.upright) if isinstance(self.picture, bytes) else self.picture
         return None if picture is None else Frame(self.t_s, self.upright(picture))
 
     def compacted(self) -> Self:

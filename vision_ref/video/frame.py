@@ -32,6 +32,8 @@ class Frame:
     fault: str | None = None
     # If the camera has moved: the homography from the pixels that the calibration knows to this picture's.
     shift: Floats | None = field(default=None, compare=False)
+    # Whether a glance at the whole table has shown nothing stir for some seconds.
+    is_still: bool = field(default=False, compare=False)
 
     @property
     def pixels(self) -> Pixels:

@@ -19,7 +19,7 @@ _SAMPLES = 200
 # A stir is a few samples changing by more than noise does.
 _STIR_LEVELS, _STIR_SAMPLES = 24, 3
 # Waking is this late at most, and the frames that then come at once must fit the tracker's queue.
-_GLANCE_EVERY_S = 0.125
+_LONGEST_DOZE_S = 0.18
 
 _Packed = TypeVar("_Packed", bound=Capture | Frame)
 
@@ -64,13 +64,14 @@ class MotionGate:
 
         `unpack` gives None for one that was mangled on the way.
         """
-        stirring, glanced_s = Stirring(), -math.inf
+        stirring, glanced_s, last_s = Stirring(), -math.inf, -math.inf
         waiting: list[_Packed] = []
         for picture in pictures:
             t_s, region = picture.t_s, self.region
             if region is None:
                 stirring.rouse(t_s)
-            is_due = t_s - glanced_s >= _GLANCE_EVERY_S
+            next_s, last_s = 2 * t_s - last_s, t_s
+            is_due = next_s - glanced_s > _LONGEST_DOZE_S
             if stirring.is_still(t_s) and not is_due:
                 waiting.append(picture)
             elif frame := unpack(picture):
@@ -78,7 +79,7 @@ class MotionGate:
                     stirring.glance(t_s, frame.pixels.cropped(*region))
                     glanced_s = t_s
                 if stirring.is_still(t_s):
-                    yield frame, (*waiting, picture)
+                    yield frame.but(is_still=True), (*waiting, picture)
                 else:
                     yield from ((woken, ()) for woken in (*map(unpack, waiting), frame) if woken)
                 waiting = []
