@@ -1,5 +1,6 @@
 """Taking evidence away may turn a call into a review, and never turns a fair shot into a foul."""
 
+import cmath
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -106,3 +107,26 @@ def test_a_rebound_out_of_sight_is_not_taken_for_no_cushion():
     shot = read(Evidence(draft))
     assert [event.sure for event in shot.events if event.kind is EventKind.CUSHION] == [False]
     assert verdict(clip.shots[0], shot) == "review"
+
+
+def played_at_a_cushion(gaps_mm, speeds_mm_s, shots):
+    """The true and the read verdicts, by a camera that drops some pictures, of a red hit towards a side cushion."""
+    rng = Random(1)
+    for seed in range(shots):
+        red, way = complex(500, ENGLISH.ball_mm / 2 + rng.uniform(*gaps_mm)), cmath.rect(1, -rng.uniform(0.8, 1.57))
+        white = red - 250 * way
+        layout = {"cue": (white.real, white.imag), "red-1": (red.real, red.imag), "black": (1400, 700)}
+        clip = staged(layout, CueStroke(cmath.phase(way) + rng.uniform(-0.08, 0.08), rng.uniform(*speeds_mm_s)))
+        if (truth := clip.shots[0]).first_hit.ball:
+            draft = measured(clip.viewed(dropped=0.15), noise_px=0.4, seed=seed)
+            yield verdict(truth, truth), verdict(truth, read(Evidence(draft)))
+
+
+def test_a_ball_that_is_knocked_on_to_a_cushion_and_straight_back_is_no_foul():
+    fair = [read for true, read in played_at_a_cushion((2, 16), (450, 1400), 120) if true == "legal"]
+    assert "foul" not in fair and fair.count("legal") > 60
+
+
+def test_a_ball_that_stops_well_short_of_the_cushion_is_still_a_foul():
+    fouls = [read for true, read in played_at_a_cushion((200, 260), (380, 460), 20) if true == "foul"]
+    assert len(fouls) > 10 and fouls.count("foul") >= 0.9 * len(fouls)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from vision_ref.domain.events import Event, EventKind
@@ -18,6 +18,8 @@ from vision_ref.shots.scene import Scene
 _WALL_ERROR_MM = 16.0
 _FAINTEST_MM_S = 40.0
 _JAW_KICK_MM_S = 120.0
+# In diameters between centres.
+_BESIDE = 1.3
 
 
 class Wall(NamedTuple):
@@ -43,6 +45,15 @@ class Wall(NamedTuple):
 class _Hit(NamedTuple):
     t_s: float
     place: complex
+
+
+class _Approach(NamedTuple):
+    """A ball near a cushion, and how far it may have gone before it was next seen."""
+
+    t_s: float
+    until_s: float
+    gap_mm: float
+    stride_mm: float
 
 
 @lru_cache(maxsize=1)
@@ -84,23 +95,36 @@ def _soft_rebounds(scene: Scene, course: Course) -> Iterator[_Hit]:
                     yield _Hit(t_s, piece.at(t_s))
 
 
-def brushes(scene: Scene, after_s: float) -> Iterator[Event]:
+def brushes(scene: Scene, hit_s: float) -> Iterator[Event]:
     """Balls that came to a cushion too gently to show a rebound, or could have got there and back between pictures."""
     reach_mm = 3 + 2 * scene.noise.place_mm
-    for course, wall in product(scene.movers, walls(scene.table, scene.ball_mm)):
-        times_s, places = scene.sightings[course.ball]
-        gaps_mm = [wall.clearance_mm(place) for place in places.tolist()]
-        for t_s, next_s, before, nearest, after in zip(
-            times_s[1:], [*times_s[2:], math.inf], gaps_mm, gaps_mm[1:], [*gaps_mm[2:], gaps_mm[-1]], strict=False
-        ):
-            if (
-                next_s > after_s
-                and min(before, after) >= nearest
-                and max(before, after) - nearest > max(nearest - reach_mm, 0)
-            ):
-                t_s = max(t_s, after_s + scene.slack_s)
+    for course, wall in product(scene.courses.values(), walls(scene.table, scene.ball_mm)):
+        knocks = list(_knocks(scene, course, wall))
+        # A ball that comes straight back can hide the first hit, and a second kiss is then taken for it.
+        since_s = hit_s if course is scene.white else min([hit_s, *(knock.t_s for knock in knocks)])
+        for near in chain(_dips(scene, course, wall) if course.moved else (), knocks):
+            if near.until_s > since_s and near.stride_mm > max(near.gap_mm - reach_mm, 0):
+                t_s = max(near.t_s, (hit_s if hit_s < math.inf else since_s) + scene.slack_s)
                 yield _event(scene, course, t_s, course.at(t_s), sure=False)
                 break
+
+
+def _dips(scene: Scene, course: Course, wall: Wall) -> Iterator[_Approach]:
+    times_s, places = scene.sightings[course.ball]
+    seen = [(t_s, wall.clearance_mm(place)) for t_s, place in zip(times_s.tolist(), places.tolist(), strict=True)]
+    seen.append((seen[-1][0] + scene.frame_s, seen[-1][1]))
+    for (last_s, before), (t_s, nearest), (next_s, after) in zip(seen, seen[1:], seen[2:], strict=False):
+        if min(before, after) >= nearest:
+            speed_mm_s = max((before - nearest) / (t_s - last_s), (after - nearest) / (next_s - t_s))
+            yield _Approach(t_s, next_s, nearest, speed_mm_s * max(t_s - last_s, next_s - t_s))
+
+
+def _knocks(scene: Scene, course: Course, wall: Wall) -> Iterator[_Approach]:
+    """Where another ball turned beside it. It may have left as fast as that one came, and been slowed again unseen."""
+    for turn in (turn for mover in scene.movers if mover is not course for turn in mover.turns):
+        if abs(turn.place - (place := course.at(turn.t_s))) < _BESIDE * scene.ball_mm:
+            stride_mm = abs(turn.before.velocity_at(turn.opens_s)) * scene.frame_s
+            yield _Approach(turn.t_s, turn.t_s + scene.frame_s, wall.clearance_mm(place), stride_mm)
 
 
 def _event(scene: Scene, course: Course, t_s: float, place: complex, sure: bool = True) -> Event:
