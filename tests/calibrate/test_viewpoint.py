@@ -96,6 +96,14 @@ def test_under_crawling_bands_a_still_camera_is_still_and_a_knock_is_seen():
     assert camera.view.calibration.corners_px == pytest.approx(np.add(truth.corners_px, (5, 4)), abs=0.7)
 
 
+def test_a_knock_one_way_and_then_the_other_is_no_slipped_mount():
+    image, truth = table()
+    camera = Camera(image, truth)
+    for move_px in 15, -15:
+        assert camera.show(shifted(image, move_px, 0)).shift is None and camera.view.problem is None
+        assert camera.view.calibration.corners_px == pytest.approx(np.add(truth.corners_px, (move_px, 0)), abs=1)
+
+
 @pytest.mark.parametrize("move_px", [(30, 0), (0, -32), (58, 0), (120, 40)])
 def test_a_slipped_mount_loses_the_view_until_it_comes_back(move_px):
     image, truth = table()

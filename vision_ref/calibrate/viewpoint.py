@@ -38,7 +38,7 @@ class Viewpoint:
     def __init__(
         self, find: Callable[[Image], Calibration], calibration: Calibration | None, *, keeps_first_view: bool
     ) -> None:
-        self.calibration = calibration
+        self.calibration = self._as_hung = calibration
         self.problem: str | None = None
         self._find, self._keeps_first_view = find, keeps_first_view
         self._follower: Follower | None = None
@@ -88,10 +88,10 @@ class Viewpoint:
         if frame.shift is None or self._keeps_first_view:
             self.problem = None
             return frame
-        corners_px = calibration.corners_px
-        shift_mm = np.linalg.norm(moved_px(corners_px, frame.shift) - corners_px, axis=1).max() * calibration.pixel_mm
-        # More is not a knock: the mount has slipped, and somebody should look at it.
-        has_slipped = shift_mm > SMALL_SHIFT_MM
+        corners_px = moved_px(calibration.corners_px, frame.shift)
+        shift_mm = _off_mm(corners_px, calibration)
+        # More is not a knock, unless it undoes others: the mount has slipped, and somebody should look at it.
+        has_slipped = min(shift_mm, _off_mm(corners_px, self._as_hung or calibration)) > SMALL_SHIFT_MM
         self.problem = MOVED if has_slipped and (may_refit() or self.problem) else None
         if has_slipped or not may_refit() or shift_mm < _REFIT_MM:
             return frame
@@ -113,7 +113,13 @@ class Viewpoint:
             self.problem, self._follower = None, Follower(self.calibration, frame)
 
     def _adopt(self, calibration: Calibration | None) -> None:
-        self.calibration, self.problem, self._follower = calibration, None, None
+        self.calibration = self._as_hung = calibration
+        self.problem = self._follower = None
+
+
+def _off_mm(corners_px: Floats, fit: Calibration) -> float:
+    """Whichever end is the head."""
+    return float(np.linalg.norm(corners_px[:, None] - fit.corners_px, axis=2).min(1).max()) * fit.pixel_mm
 
 
 def _shifted(old: Calibration, shift: Floats) -> Calibration:
