@@ -13,6 +13,7 @@ from vision_ref.domain.balls import CUE, Ball
 from vision_ref.domain.layouts import MOVED_MM
 from vision_ref.domain.observations import Dropped, Unseen
 from vision_ref.tracking.endings import Fate
+from vision_ref.tracking.rack import is_packed
 from vision_ref.tracking.stage import Stage
 from vision_ref.tracking.strokes import MAY_BE_PLAYED, NUDGE_MM, Strike
 from vision_ref.tracking.touches import is_held
@@ -92,6 +93,8 @@ def _was_carried(move: Move) -> bool:
 
 def _may_have_been_played(others: list[Move], white: Trail | None, white_mm: float, stage: Stage) -> bool:
     """A white stops dead at a ball that it touches, and one that was not seen vouches for nothing."""
+    if is_packed([move.places[-1] for move in others], stage.ball_mm):
+        return False  # They were slid there in a triangle.
     rolled = [move for move in others if move.free_mm > NUDGE_MM]
     if white is None:
         return bool(rolled) or not stage.segment.white_in_hand
