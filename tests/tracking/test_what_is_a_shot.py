@@ -27,6 +27,13 @@ def test_sliding_a_full_triangle_is_no_shot_and_makes_no_ball_the_white(seed, ki
     assert {ball.id for ball in only(Racked | Settled, seen)[-1].balls} == set(kit.balls.ids)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rack_that_is_slid_to_its_spot_hides_no_shot(seed):
+    clip = club_frames(seed).clip(seed)
+    seen = read(clip, clip.scans(0, clip.shots[0].start_s - 0.5), in_hand=True)
+    assert only(Racked, seen) and not only(Unseen, seen)
+
+
 def test_nudging_the_white_with_the_cue_is_no_shot():
     script = Script(ENGLISH, LAYOUT)
     outcome = script.shoot(CueStroke(1.0, 140, top=1))
@@ -268,3 +275,20 @@ def test_a_white_that_is_hidden_for_its_whole_way_is_timed_from_the_ball_that_it
 
     (shot,) = shots_in(clip, map(covered, clip.scans()))
     assert shot.start_s == pytest.approx(stroke.start_s, abs=0.4)
+
+
+@pytest.mark.parametrize("late_s", [0.0, 0.03, 0.06])
+def test_a_ball_that_leaves_before_the_white_seems_to_is_part_of_its_shot(late_s):
+    script = Script(ENGLISH, {"cue": (914, 557), "red-1": (914, 300), "black": (1400, 200)})
+    script.shoot(CueStroke(-np.pi / 2, 1800))
+    script.wait(2)
+    clip = film(script)
+    (truth,), scans = clip.shots, list(clip.scans())
+    at_home = min(scans[0].detections, key=lambda one: abs(one.place - (914 + 557j)))
+
+    def with_the_white_at_home(scan):
+        others = (one for one in scan.detections if not (abs(one.place.real - 914) < 30 and one.place.imag > 330))
+        return replace(scan, detections=(at_home, *others)) if scan.t_s < truth.events[0].t_s + late_s else scan
+
+    (shot,) = only(Shot, read(clip, map(with_the_white_at_home, scans)))
+    assert exits(shot) == exits(truth) == [("red", "side-left")]

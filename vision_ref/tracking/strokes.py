@@ -56,7 +56,7 @@ class Strike:
         chain, until_s = [self.move], self.move.end_s
         others = (move for trail in self.trails for move in trail.moves if move is not self.move)
         for move in sorted(
-            (m for m in others if m.seen_going_s > self.move.start_s or self.is_beside(m)),
+            (m for m in others if m.seen_going_s > self.move.start_s or self._came_to(m)),
             key=lambda move: move.start_s,
         ):
             if move.start_s <= until_s + 0.1:
@@ -74,11 +74,11 @@ class Strike:
         """The moves of other balls that the white came to."""
         others = (move for move in self.moves if move.trail is not self.move.trail)
         went = (move for move in others if len(move.samples) > 1 or move.trail.ending.fate is Fate.POTTED)
-        return [
-            m
-            for m in went
-            if self.is_beside(m) or self.move.passes(m.home.place, m.start_s - 0.15, m.seen_going_s + 0.05)
-        ]
+        return list(filter(self._came_to, went))
+
+    def _came_to(self, other: Move) -> bool:
+        is_passed = self.move.passes(other.home.place, other.start_s - 0.15, other.seen_going_s + 0.05)
+        return is_passed or self.is_beside(other)
 
     @cached_property
     def t_s(self) -> float:
