@@ -19,7 +19,7 @@ _WALL_ERROR_MM = 16.0
 _FAINTEST_MM_S = 40.0
 _JAW_KICK_MM_S = 120.0
 # In diameters between centres.
-_BESIDE = 1.3
+BESIDE = 1.3
 
 
 class Wall(NamedTuple):
@@ -45,6 +45,12 @@ class Wall(NamedTuple):
 class _Hit(NamedTuple):
     t_s: float
     place: complex
+
+
+class _Knock(NamedTuple):
+    t_s: float
+    place: complex
+    stride_mm: float
 
 
 class _Approach(NamedTuple):
@@ -98,11 +104,12 @@ def _soft_rebounds(scene: Scene, course: Course) -> Iterator[_Hit]:
 def brushes(scene: Scene, hit_s: float) -> Iterator[Event]:
     """Balls that came to a cushion too gently to show a rebound, or could have got there and back between pictures."""
     reach_mm = 3 + 2 * scene.noise.place_mm
-    for course, wall in product(scene.courses.values(), walls(scene.table, scene.ball_mm)):
-        knocks = list(_knocks(scene, course, wall))
+    knocked = [(course, list(_knocks(scene, course))) for course in scene.courses.values()]
+    for (course, knocks), wall in product(knocked, walls(scene.table, scene.ball_mm)):
         # A ball that comes straight back can hide the first hit, and a second kiss is then taken for it.
         since_s = hit_s if course is scene.white else min([hit_s, *(knock.t_s for knock in knocks)])
-        for near in chain(_dips(scene, course, wall) if course.moved else (), knocks):
+        sent = (_Approach(t_s, t_s + scene.frame_s, wall.clearance_mm(at), stride_mm) for t_s, at, stride_mm in knocks)
+        for near in chain(_dips(scene, course, wall) if course.moved else (), sent):
             if near.until_s > since_s and near.stride_mm > max(near.gap_mm - reach_mm, 0):
                 t_s = max(near.t_s, (hit_s if hit_s < math.inf else since_s) + scene.slack_s)
                 yield _event(scene, course, t_s, course.at(t_s), sure=False)
@@ -119,12 +126,11 @@ def _dips(scene: Scene, course: Course, wall: Wall) -> Iterator[_Approach]:
             yield _Approach(t_s, next_s, nearest, speed_mm_s * max(t_s - last_s, next_s - t_s))
 
 
-def _knocks(scene: Scene, course: Course, wall: Wall) -> Iterator[_Approach]:
+def _knocks(scene: Scene, course: Course) -> Iterator[_Knock]:
     """Where another ball turned beside it. It may have left as fast as that one came, and been slowed again unseen."""
     for turn in (turn for mover in scene.movers if mover is not course for turn in mover.turns):
-        if abs(turn.place - (place := course.at(turn.t_s))) < _BESIDE * scene.ball_mm:
-            stride_mm = abs(turn.before.velocity_at(turn.opens_s)) * scene.frame_s
-            yield _Approach(turn.t_s, turn.t_s + scene.frame_s, wall.clearance_mm(place), stride_mm)
+        if abs(turn.place - (place := course.at(turn.t_s))) < BESIDE * scene.ball_mm:
+            yield _Knock(turn.t_s, place, abs(turn.before.velocity_at(turn.opens_s)) * scene.frame_s)
 
 
 def _event(scene: Scene, course: Course, t_s: float, place: complex, sure: bool = True) -> Event:

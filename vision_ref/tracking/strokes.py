@@ -11,7 +11,7 @@ from vision_ref.domain.balls import CUE
 from vision_ref.domain.plane import heading
 from vision_ref.domain.shots import PUT_BACK_MM
 from vision_ref.physics.bed import SLIDING_MM_S2
-from vision_ref.shots.cushions import walls
+from vision_ref.shots.cushions import BESIDE, walls
 from vision_ref.tracking.endings import Fate
 from vision_ref.tracking.readings import Readings
 from vision_ref.tracking.runs import PLAIN_SCORE
@@ -36,8 +36,6 @@ _CUE_SHARE = 0.55
 PLAYED, MAY_BE_PLAYED = 1.0, -3.5
 _NEARLY_AS_BRIGHT = 0.7
 _PACK = 5
-# In diameters between centres.
-_BESIDE = 1.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +64,7 @@ class Strike:
 
     def is_beside(self, other: Move) -> bool:
         """A ball that the white almost touches may be seen to leave before the white is."""
-        is_near = abs(other.home.place - self.move.home.place) < _BESIDE * self.stage.ball_mm
+        is_near = abs(other.home.place - self.move.home.place) < BESIDE * self.stage.ball_mm
         return is_near and abs(other.seen_going_s - self.move.seen_going_s) < 0.5
 
     @cached_property
@@ -252,7 +250,7 @@ def _dead_stops(white: Trail, trails: list[Trail]) -> Iterator[Move]:
     for move in (move for trail in trails if trail is not white for move in trail.moves[:1] if move.free_mm):
         index, home = white.index_at(move.start_s), white.lay_at(move.start_s)
         is_still = all(own.start_s > move.start_s + 0.5 or own.end_s < move.start_s - 0.5 for own in white.moves)
-        if is_still and abs(move.home.place - home) < _BESIDE * stage.ball_mm and index + 1 < len(white.samples):
+        if is_still and abs(move.home.place - home) < BESIDE * stage.ball_mm and index + 1 < len(white.samples):
             strike = Strike(Move(white, Rest(home, index, index), Rest(home, index + 1, index + 1)), trails, stage)
             if strike.is_cued:
                 yield strike.move
